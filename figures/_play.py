@@ -13,7 +13,6 @@ from figures._output import checked_alt, picture_of, publish, stacked
 from figures._panel import Panel
 from figures._style import SIZE
 from figures._viewer.camera import Camera
-from figures._viewer.packing import packed
 from figures._viewer.scene import Options, Scene, scene_of
 from figures._viewer.still import draw_pane, figure_of
 from figures._viewer.widget import PlayerWidget
@@ -27,7 +26,8 @@ class Player:
 
     def __init__(self, scene: Scene, alt: str, caption: str | None) -> None:
         self._scene, self._alt, self._caption = scene, checked_alt(alt), caption
-        self._widget = PlayerWidget(scene=packed(scene), alt=alt)
+        self._widget = PlayerWidget(alt=alt, overlaid=True)  # It then needs no more of the kernel.
+        self._widget.show(scene)
 
     def _ipython_display_(self) -> None:
         picture = picture_of(figure_of(self._scene))
@@ -103,7 +103,7 @@ def experiment(
     for `explore`. The other options are as for `play`.
     """
     options = Options(labels=labels, overlays=overlays, camera=camera, colours=colours, time=time)
-    player = PlayerWidget(alt=checked_alt(alt))
+    player = PlayerWidget(alt=checked_alt(alt), overlaid=bool(options.overlays))
     plots = [LivePlot(panels, size=size)] if plot else []
     scene: Scene
 
@@ -112,7 +112,7 @@ def experiment(
         result = simulate(**values)
         runs = list(result) if isinstance(result, Sequence) else [result]
         scene = scene_of(runs, options)
-        player.scene = packed(scene)  # first, so that the browser draws while the plot is made
+        player.show(scene)  # first, so that the browser draws while the plot is made
         if plot:
             plots[0].redraw(lambda axes: plot(axes, *runs))
 

@@ -85,7 +85,7 @@ class Sweep:
     def _outcome(self) -> Outcome:
         if self._panel and self._panel._problem:
             return Outcome(problem=self._panel._problem)
-        scenes = [view.scene for view in self._views if isinstance(view, PlayerWidget)]
+        scenes = [view.whole_scene() for view in self._views if isinstance(view, PlayerWidget)]
         plots = [view.value for view in self._views if isinstance(view, ipywidgets.Image)]
         return Outcome(scene=b"".join(scenes), plot=b"".join(plots))
 

@@ -14,11 +14,13 @@ import numpy as np
 from figures._viewer.look import LOOK
 from figures._viewer.meshes import Array, Mesh
 from figures._viewer.scene import Pane, Scene
+from physics import Recording
 
 _ALIGNMENT = 8  # a JavaScript typed array must start at a multiple of its element's size
 
 
-def packed(scene: Scene) -> bytes:
+def packed(scene: Scene, *, overlaid: bool = True) -> bytes:
+    """Unless ``overlaid``, the arrays that only the overlays draw are left out."""
     view = scene.viewpoint
     return _pack(
         {
@@ -28,14 +30,15 @@ def packed(scene: Scene) -> bytes:
             "overlays": scene.overlays,
             "time": scene.time,
             "clockStart": float(scene.panes[0].run.times[0]),
-            "panes": [_pane(pane) for pane in scene.panes],
+            "panes": [
+                _pane(pane) | (_overlays(pane.run) if overlaid else {}) for pane in scene.panes
+            ],
         }
     )
 
 
 def _pane(pane: Pane) -> dict[str, Any]:
     run = pane.run
-    contacts = list(run.contacts)
     return {
         "label": pane.label,
         "times": pane.times.astype("<f8"),
@@ -45,6 +48,7 @@ def _pane(pane: Pane) -> dict[str, Any]:
             {
                 "vertices": _vertices(group.mesh),
                 "distantVertices": group.mesh.distant and _vertices(group.mesh.distant),
+                "extent": _extent(group.mesh),
                 "endless": group.mesh.endless,
                 "bodies": group.bodies.tolist(),
                 "scales": _single(group.scales),
@@ -54,11 +58,27 @@ def _pane(pane: Pane) -> dict[str, Any]:
         ],
         "positions": _single(run.positions),
         "orientations": _single(run.orientations),
+    }
+
+
+def _overlays(run: Recording) -> dict[str, Any]:
+    contacts = run.contacts
+    return {
         "velocities": _single(run.velocities),
         "bounds": _single(run.bounds),
         "contactStarts": np.cumsum([0, *(len(each.points) for each in contacts)]).astype("<u4"),
         "contactPoints": _single(np.concatenate([each.points for each in contacts])),
         "contactNormals": _single(np.concatenate([each.normals for each in contacts])),
+    }
+
+
+def _extent(mesh: Mesh) -> dict[str, Any]:
+    """A box and a ball that each hold the mesh. The ball is centred on the origin."""
+    corners = mesh.corners.reshape(-1, 3)
+    return {
+        "lower": corners.min(axis=0).tolist(),
+        "upper": corners.max(axis=0).tolist(),
+        "radius": float(np.linalg.norm(corners, axis=1).max()),
     }
 
 

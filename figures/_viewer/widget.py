@@ -3,6 +3,8 @@
 import anywidget
 import traitlets
 
+from figures._viewer.packing import packed
+from figures._viewer.scene import Scene
 from figures._viewer.scripts import STYLE, bundle
 
 
@@ -12,3 +14,24 @@ class PlayerWidget(anywidget.AnyWidget):
 
     scene = traitlets.Bytes().tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
+    # Whether to send what only the overlays draw, which is two thirds of the demo's bytes. The
+    # browser sets it when the reader first switches one on.
+    overlaid = traitlets.Bool(False).tag(sync=True)
+    # A count, by which the browser tells a new run from the same one sent again with its overlays.
+    runs = traitlets.Int(0).tag(sync=True)
+
+    def show(self, scene: Scene) -> None:
+        block = packed(scene, overlaid=self.overlaid)
+        self._shown = scene
+        if block != self.scene:
+            with self.hold_sync():
+                self.scene, self.runs = block, self.runs + 1
+
+    def whole_scene(self) -> bytes:
+        """For a page that has no kernel to ask for the overlays."""
+        return packed(self._shown)
+
+    @traitlets.observe("overlaid")
+    def _send_overlays(self, change: object) -> None:
+        if self.runs:
+            self.scene = self.whole_scene()

@@ -4,7 +4,10 @@ import { along, dot } from "./camera.js";
 
 const SMALL = 28; // pixels of radius, below which a mesh's distant form looks the same
 
-/** The planes, the other bodies, and those of the latter that may have sunk into a plane. */
+/**
+ * Batches of the planes, of the other bodies, and of those of the latter that may have sunk into a
+ * plane. `casters` lists the bodies that cast shadows.
+ */
 export function batchesOf(pane, frame, camera, height) {
   const focal = height / 2 / Math.tan(camera.look.field_of_view / 2);
   const { eye, axes } = camera;
@@ -29,7 +32,12 @@ export function batchesOf(pane, frame, camera, height) {
       vertices,
       rows: members.filter(wanted).map((body) => body.row),
     }));
-  return { planes: rowsOf(planes), bodies: rowsOf(bodies), sunk: rowsOf(bodies, hasSunk) };
+  return {
+    planes: rowsOf(planes),
+    bodies: rowsOf(bodies),
+    sunk: rowsOf(bodies, hasSunk),
+    casters: bodies.flatMap((batch) => batch.members),
+  };
 }
 
 function placed(pane, frame, group, i) {
@@ -38,13 +46,29 @@ function placed(pane, frame, group, i) {
   const [position, orientation] = [part(pane.positions, at, 3), part(pane.orientations, at, 4)];
   const scale = part(group.scales, i, 3);
   const row = [...position, ...orientation, ...scale, ...part(group.colours, i, 3)];
-  return { position, orientation, size: Math.max(...scale), bounds: part(pane.bounds, at, 6), row };
+  const [axes, size] = [axesOf(orientation), Math.max(...scale)];
+  return { position, axes, scale, size, extent: group.extent, row };
 }
 
-/** How far the lowest corner of the body's bounding box lies inside the plane. */
+/** The x, y and z axes of a body with this orientation. */
+function axesOf([w, x, y, z]) {
+  return [
+    [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
+    [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)],
+    [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)],
+  ];
+}
+
+/** At least the largest direction · point over the body. It is exact for a box or a ball. */
+export function furthest({ position, axes, scale, extent }, direction) {
+  const local = axes.map((axis, i) => dot(axis, direction) * scale[i]);
+  const corner = local.map((component, i) => (component > 0 ? extent.upper[i] : extent.lower[i]));
+  const reach = Math.min(dot(corner, local), extent.radius * Math.sqrt(dot(local, local)));
+  return dot(position, direction) + reach;
+}
+
+/** How far the body may lie inside the plane. */
 function depthIn(plane, body) {
-  const [w, x, y, z] = plane.orientation;
-  const normal = [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)];
-  const corner = normal.map((component, axis) => body.bounds[component > 0 ? axis : axis + 3]);
-  return dot(along(plane.position, corner, -1), normal);
+  const down = plane.axes[1].map((component) => -component);
+  return furthest(body, down) - dot(plane.position, down);
 }

@@ -19,6 +19,7 @@ export class Player {
     // True once the reader has chosen a moment to study: a new run then opens at that moment.
     this.held = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.visible = false;
+    this.onOverlay = () => {}; // For a host whose scenes come without the overlays' arrays
 
     this.stage = element("div", { className: "figures-stage", tabIndex: 0 });
     this.stage.setAttribute("role", "img");
@@ -41,7 +42,7 @@ export class Player {
   }
 
   /** Show a scene from `unpack`. The camera, overlays and speed stay as the reader left them. */
-  load(scene) {
+  load(scene, { rewind = true } = {}) {
     if (!this.scene) {
       this.camera = new Camera(scene.camera, scene.look);
       this.overlays = new Set(scene.overlays);
@@ -50,7 +51,7 @@ export class Player {
     this.camera.home = scene.camera;
     this.scene = scene;
     this.moments = momentsOf(scene.panes);
-    if (!this.held) [this.time, this.playing, this.lastTick] = [0, true, null];
+    if (rewind && !this.held) [this.time, this.playing, this.lastTick] = [0, true, null];
     this.layOutPanes();
     this.root.hidden = false;
     this.requestDraw();
@@ -92,6 +93,7 @@ export class Player {
 
   showOverlay(name, shown) {
     this.overlays[shown ? "add" : "delete"](name);
+    this.onOverlay();
     this.requestDraw();
   }
 
@@ -143,7 +145,7 @@ export class Player {
       const frame = frameAt(pane.times, this.time);
       const context = canvas.getContext("2d");
       context.drawImage(renderer.draw(pane, frame, this.camera, width, height), 0, 0);
-      drawOverlays(context, pane, frame, this.camera, this.overlays);
+      if (pane.bounds) drawOverlays(context, pane, frame, this.camera, this.overlays);
     });
 
     this.root.dispatchEvent(new Event("figures-draw"));

@@ -1,7 +1,8 @@
 // Draws one frame of one run with WebGL2: a draw call for each mesh, however many bodies share it.
 
-import { batchesOf } from "./batches.js";
-import { DEPTH_SHADER, LIGHT_SHADER, VERTEX_SHADER } from "./shaders.js";
+import { batchesOf, furthest } from "./batches.js";
+import { clamp } from "./camera.js";
+import { SHADERS } from "./shaders.js";
 
 const SHADOW_SIZE = { card: 2048, software: 1024 };
 const CORNER_LAYOUT = [3, 3, 1, 3]; // position, normal, marking, clearance
@@ -13,7 +14,7 @@ const total = (layout) => layout.reduce((a, b) => a + b);
  * many players, each with its own copy of this module, so they meet under a global symbol.
  */
 export function sharedRenderer() {
-  const key = Symbol.for("physics-book renderer" + VERTEX_SHADER + LIGHT_SHADER);
+  const key = Symbol.for("physics-book renderer" + JSON.stringify(SHADERS));
   if (!globalThis[key] || globalThis[key].gl.isContextLost()) {
     const open = (options) =>
       document.createElement("canvas").getContext("webgl2", { alpha: false, ...options });
@@ -26,17 +27,17 @@ export function sharedRenderer() {
 }
 
 class Program {
-  constructor(gl, fragmentShader, { endless }) {
+  constructor(gl, { vertex, fragment }) {
     this.gl = gl;
     this.handle = gl.createProgram();
     const sources = [
-      [gl.VERTEX_SHADER, VERTEX_SHADER],
-      [gl.FRAGMENT_SHADER, fragmentShader],
+      [gl.VERTEX_SHADER, vertex],
+      [gl.FRAGMENT_SHADER, fragment],
     ];
     let log = "";
     for (const [kind, source] of sources) {
       const shader = gl.createShader(kind);
-      gl.shaderSource(shader, `#version 300 es\nconst bool endless = ${endless};${source}`);
+      gl.shaderSource(shader, `#version 300 es${source}`);
       gl.compileShader(shader);
       gl.attachShader(this.handle, shader);
       log += gl.getShaderInfoLog(shader);
@@ -69,9 +70,9 @@ class Renderer {
   constructor(gl, shadowSize) {
     this.gl = gl;
     this.shadowSize = shadowSize;
-    this.depthProgram = new Program(gl, DEPTH_SHADER, { endless: false });
-    this.planeProgram = new Program(gl, LIGHT_SHADER, { endless: true });
-    this.bodyProgram = new Program(gl, LIGHT_SHADER, { endless: false });
+    this.depthProgram = new Program(gl, SHADERS.depth);
+    this.planeProgram = new Program(gl, SHADERS.plane);
+    this.bodyProgram = new Program(gl, SHADERS.body);
     this.bodyBuffer = gl.createBuffer();
     this.meshBuffers = new WeakMap(); // a buffer is collected along with its scene
     this.shadowTarget = this.makeShadowTarget();
@@ -103,7 +104,7 @@ class Renderer {
     if (gl.canvas.width !== width || gl.canvas.height !== height) {
       Object.assign(gl.canvas, { width, height });
     }
-    const { planes, bodies, sunk } = batchesOf(pane, frame, camera, height);
+    const { planes, bodies, sunk, casters } = batchesOf(pane, frame, camera, height);
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
     gl.viewport(0, 0, this.shadowSize, this.shadowSize);
@@ -114,7 +115,10 @@ class Renderer {
     gl.viewport(0, 0, width, height);
     gl.clearColor(...camera.look.sky, 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    const light = lighting(camera, width / height, this.shadowSize);
+    const light = {
+      ...lighting(camera, width / height, this.shadowSize),
+      ...shadowedPart(casters, camera.sunMatrix(), this.shadowSize),
+    };
     this.drawBatches(planes, this.planeProgram, light);
     // Only planes are in the depth buffer so far, so what lies deeper has sunk into one.
     this.setGhostly(true);
@@ -162,6 +166,23 @@ class Renderer {
       offset += 4 * size;
     });
   }
+}
+
+/** The box in the shadow map, which is a unit cube, outside which no body casts a shadow. */
+function shadowedPart(casters, toSun, shadowSize) {
+  const blur = 2 / shadowSize;
+  const ends = [0, 1].map((axis) => {
+    const direction = [0, 4, 8].map((column) => toSun[column + axis]);
+    const opposite = direction.map((component) => -component);
+    let [low, high] = [Infinity, -Infinity];
+    for (const body of casters) {
+      low = Math.min(low, -furthest(body, opposite));
+      high = Math.max(high, furthest(body, direction));
+    }
+    const onMap = (place) => (place + toSun[12 + axis] + 1) / 2;
+    return [clamp(onMap(low) - blur, 0, 1), clamp(onMap(high) + blur, 0, 1)];
+  });
+  return { shadowLower: [ends[0][0], ends[1][0], 0], shadowUpper: [ends[0][1], ends[1][1], 1] };
 }
 
 function lighting(camera, aspect, shadowSize) {

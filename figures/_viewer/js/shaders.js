@@ -1,7 +1,9 @@
 // The lighting. render.py follows the same rules for stills.
-// renderer.js heads each shader with its version and the constant `endless`, true for planes.
+//
+// With no graphics card, a frame's time goes on the work done for each pixel. So whatever varies
+// evenly over a triangle is worked out at its corners, and planes and bodies have a shader each.
 
-export const VERTEX_SHADER = `
+const PLACING = `
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 cornerNormal;
 layout(location = 2) in float marking;
@@ -12,75 +14,139 @@ layout(location = 6) in vec3 scale;
 layout(location = 7) in vec3 bodyColour;
 
 uniform mat4 toClip;
-uniform vec3 target;
-uniform float range; // the camera's distance
-
-out vec3 point, normal, colour, clearance;
-out vec2 onPlane;
 
 vec3 rotate(vec4 q, vec3 v) {
   return v + 2.0 * cross(q.yzw, cross(q.yzw, v) + q.x * v);
+}`;
+
+const LIGHTING = `
+uniform mat4 toSun;
+uniform vec3 target, backward, towards_sun;
+uniform float range; // the camera's distance
+uniform float shadowTexel, ambient, skylight, headlight, sunlight;
+
+out vec3 onShadowMap;
+
+// The light that reaches a surface in shadow, and what the sun adds.
+vec2 lightOn(vec3 n) {
+  float shaded = ambient + skylight * n.y + headlight * max(dot(n, backward), 0.0);
+  return vec2(shaded, sunlight * dot(n, towards_sun));
 }
 
-void main() {
-  vec3 local = corner * scale;
-  if (endless) {
-    // Lay the plane's square under the target, wide enough to fade out before it ends.
-    vec3 centre = rotate(orientation * vec4(1, -1, -1, -1), target - position);
-    local = vec3(centre.x, 0, centre.z) + 2.0 * range * corner;
-  }
-  point = position + rotate(orientation, local);
-  normal = normalize(rotate(orientation, cornerNormal / scale));
-  colour = mix(bodyColour, vec3(1), marking);
-  clearance = cornerClearance;
-  onPlane = local.xz;
+void place(vec3 point, vec3 n) {
+  // Looking from a little off the surface keeps it from shadowing itself.
+  onShadowMap = (toSun * vec4(point + n * 1.6 * shadowTexel, 1)).xyz * 0.5 + 0.5;
   gl_Position = toClip * vec4(point, 1);
 }`;
 
-export const DEPTH_SHADER = `
-void main() {}`;
-
-export const LIGHT_SHADER = `
+const SHADING = `
 precision highp float;
 precision highp sampler2DShadow;
 
-in vec3 point, normal, colour, clearance;
-in vec2 onPlane;
+in vec3 onShadowMap;
 
 uniform sampler2DShadow shadows;
-uniform mat4 toSun;
-uniform vec3 target, backward, sky, towards_sun;
-uniform vec2 fade;
-uniform float range, opacity, gridSpacing, lineWidth, shadowTexel;
-uniform float ambient, skylight, headlight, sunlight, gloss, crease, grid;
+uniform vec3 shadowLower, shadowUpper; // the part of the map in which anything casts one
+uniform float lineWidth;
 
 out vec4 pixel;
 
-float sunshine(vec3 n) {
-  // Looking from a little off the surface keeps it from shadowing itself.
-  vec3 lifted = point + n * 1.6 * shadowTexel;
-  vec3 seen = (toSun * vec4(lifted, 1)).xyz * 0.5 + 0.5;
-  return seen == clamp(seen, 0.0, 1.0) ? textureLod(shadows, seen, 0.0) : 1.0;
+float brightness(vec2 light) {
+  float sun = max(light.y, 0.0);
+  if (sun > 0.0 && onShadowMap == clamp(onShadowMap, shadowLower, shadowUpper)) {
+    sun *= textureLod(shadows, onShadowMap, 0.0);
+  }
+  return light.x + sun;
 }
 
 float line(float pixelsAway) {
   return clamp(lineWidth - pixelsAway, 0.0, 1.0);
-}
+}`;
+
+const DEPTH = {
+  vertex: `${PLACING}
 
 void main() {
-  vec3 n = normalize(normal);
-  float light = ambient + skylight * n.y + headlight * max(dot(n, backward), 0.0)
-              + sunlight * max(dot(n, towards_sun), 0.0) * sunshine(n);
-  if (endless) {
-    vec2 cell = onPlane / gridSpacing;
-    vec2 away = abs(cell - round(cell)) / fwidth(cell);
-    light *= 1.0 - grid * line(min(away.x, away.y));
-    float faded = smoothstep(fade.x, fade.y, distance(point, target) / range);
-    pixel = vec4(mix(colour * light, sky, faded), 1);
-  } else {
-    vec3 away = clearance / max(fwidth(clearance), 1e-6);
-    light *= 1.0 - crease * line(min(away.x, min(away.y, away.z)));
-    vec3 halfway = normalize(normalize(target + range * backward - point) + towards_sun);
-    pixel = vec4(colour * light + gloss * pow(max(dot(n, halfway), 0.0), 40.0), opacity);
-  }
-}`;
+  gl_Position = toClip * vec4(position + rotate(orientation, corner * scale), 1);
+}`,
+  fragment: `
+void main() {}`,
+};
+
+const PLANE = {
+  vertex: `${PLACING}${LIGHTING}
+
+uniform float gridSpacing;
+
+flat out vec3 colour;
+flat out vec2 light;
+out vec2 cell;
+out vec3 fromTarget; // in units of the range
+
+void main() {
+  // Lay the plane's square under the target, wide enough to fade out before it ends.
+  vec3 centre = rotate(orientation * vec4(1, -1, -1, -1), target - position);
+  vec3 local = vec3(centre.x, 0, centre.z) + 2.0 * range * corner;
+  vec3 point = position + rotate(orientation, local), n = rotate(orientation, cornerNormal);
+  colour = bodyColour;
+  light = lightOn(n);
+  cell = local.xz / gridSpacing;
+  fromTarget = (point - target) / range;
+  place(point, n);
+}`,
+  fragment: `${SHADING}
+
+flat in vec3 colour;
+flat in vec2 light;
+in vec2 cell;
+in vec3 fromTarget;
+
+uniform vec3 sky;
+uniform vec2 fade;
+uniform float grid;
+
+void main() {
+  vec2 away = abs(cell - round(cell)) / fwidth(cell);
+  float lit = brightness(light) * (1.0 - grid * line(min(away.x, away.y)));
+  pixel = vec4(mix(colour * lit, sky, smoothstep(fade.x, fade.y, length(fromTarget))), 1);
+}`,
+};
+
+const BODY = {
+  vertex: `${PLACING}${LIGHTING}
+
+flat out vec3 colour;
+out vec2 light;
+out vec3 clearance, normal, toEye;
+
+void main() {
+  vec3 point = position + rotate(orientation, corner * scale);
+  normal = normalize(rotate(orientation, cornerNormal / scale));
+  toEye = target + range * backward - point;
+  colour = mix(bodyColour, vec3(1), marking);
+  light = lightOn(normal);
+  clearance = cornerClearance;
+  place(point, normal);
+}`,
+  fragment: `${SHADING}
+
+flat in vec3 colour;
+in vec2 light;
+in vec3 clearance, normal, toEye;
+
+uniform vec3 towards_sun;
+uniform float opacity, gloss, crease;
+
+void main() {
+  vec3 away = clearance / max(fwidth(clearance), 1e-6);
+  float lit = brightness(light) * (1.0 - crease * line(min(away.x, min(away.y, away.z))));
+  // The highlight is the 40th power of a cosine, by squaring, which is far quicker than pow.
+  vec3 halfway = normalize(toEye) + towards_sun;
+  float facing = max(dot(normal, halfway), 0.0);
+  float square = facing * facing / (dot(normal, normal) * dot(halfway, halfway));
+  float fourth = square * square, eighth = fourth * fourth, sixteenth = eighth * eighth;
+  pixel = vec4(colour * lit + gloss * sixteenth * sixteenth * eighth, opacity);
+}`,
+};
+
+export const SHADERS = { depth: DEPTH, plane: PLANE, body: BODY };

@@ -8,9 +8,15 @@ export default {
     const player = new Player(el, model.get("alt"));
     // Keeps JupyterLab's shortcuts off the keys that the player uses.
     player.stage.dataset.lmSuppressShortcuts = "true";
+    player.onOverlay = () => {
+      model.set("overlaid", true);
+      model.save_changes();
+    };
+    let shownRun = null;
     const load = () => {
-      const bytes = model.get("scene");
-      if (bytes?.byteLength) player.load(unpack(bytes));
+      const [bytes, run] = [model.get("scene"), model.get("runs")];
+      if (bytes?.byteLength) player.load(unpack(bytes), { rewind: run !== shownRun });
+      shownRun = run;
     };
     model.on("change:scene", load);
     load();
