@@ -66,8 +66,9 @@ class _Ledger:
             self._step += 1
         if caller is None or caller.f_code not in self._schedule or frame.f_code in self._schedule:
             return None
-        if (stage := _stage_in(frame)) is None:
+        if not frame.f_globals["__name__"].startswith("physics._engine"):
             return None
+        stage = frame.f_code.co_name
         # What changed since the last stage was the solver's own doing: a reader's integrator, say.
         self._charge(caller.f_code.co_name.lstrip("_"))
 
@@ -77,11 +78,3 @@ class _Ledger:
 
         frame.f_trace_lines = False
         return on_event
-
-
-def _stage_in(frame: FrameType) -> str | None:
-    """The name of the engine's function that a frame runs, or whose kernel it calls."""
-    if frame.f_globals["__name__"].startswith("physics._engine"):
-        return frame.f_code.co_name
-    kernel = getattr(frame.f_locals.get("self"), "interpreted", None)
-    return None if kernel is None else str(kernel.__name__)

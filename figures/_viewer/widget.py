@@ -1,5 +1,7 @@
 """The player as a Jupyter widget."""
 
+import sys
+
 import anywidget
 import traitlets
 
@@ -26,6 +28,9 @@ class PlayerWidget(anywidget.AnyWidget):
         if block != self.scene:
             with self.hold_sync():
                 self.scene, self.runs = block, self.runs + 1
+            # This waits for the thread that sends messages. Were it to share the interpreter with
+            # whatever runs next, it would get a turn only every 5 ms, and it needs about eight.
+            sys.stdout.flush()
 
     def whole_scene(self) -> bytes:
         """For a page that has no kernel to ask for the overlays."""

@@ -6,11 +6,12 @@ compiled, with every formula that it calls, when it is first used.
 
 from physics._compile.kernel import Integers, kernel
 from physics._compile.registry import formula, formula_like, inlined_formula, value_type
-from physics._compile.tables import Record, Table, prefetch
+from physics._compile.tables import Record, Span, Table, prefetch
 
 __all__ = [
     "Integers",
     "Record",
+    "Span",
     "Table",
     "formula",
     "formula_like",

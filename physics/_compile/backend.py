@@ -27,7 +27,7 @@ from physics._compile import cache as disk
 from physics._compile.fingerprint import fingerprint, has_changed, methods_of
 from physics._compile.kernel import Integers
 from physics._compile.registry import FORMULAS, INLINED, VALUE_TYPES, warn_of_change
-from physics._compile.tables import Record, Table, fields_of, prefetch
+from physics._compile.tables import CACHE_LINE, Record, Table, fields_of, prefetch
 from physics._progress import note_compile
 
 # No fastmath: it reorders sums, and results would differ from the interpreter's. Kernels allocate
@@ -102,27 +102,28 @@ class RecordType(types.Record):  # type: ignore[misc]
 
 register_model(RecordType)(RecordModel)
 
-_CACHE_LINE = 64  # bytes
-
 
 def _emit_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    (kind, *_), (table, index, size) = signature.args, arguments
+    (kind, *_), (table, index, span) = signature.args, arguments
     number, flag, address = index.type, ir.IntType(32), cgutils.voidptr_t
     fetch = builder.module.declare_intrinsic(
         "llvm.prefetch", [address], ir.FunctionType(ir.VoidType(), [address, flag, flag, flag])
     )
     data = builder.bitcast(context.make_array(kind)(context, builder, table).data, address)
     row = builder.gep(data, [builder.mul(index, number(kind.dtype.size))])
-    # A row need not begin on a line, so its last byte may lie one line further on.
-    stop = builder.add(size, number(_CACHE_LINE - 1))
-    with cgutils.for_range_slice(builder, number(0), stop, number(_CACHE_LINE)) as (offset, _):
+    start, stop = cgutils.unpack_tuple(builder, span)
+    if kind.dtype.size % CACHE_LINE:  # The row may begin anywhere, and so reach one line further.
+        stop = builder.add(stop, number(CACHE_LINE - 1))
+    else:
+        start = builder.and_(start, number(-CACHE_LINE))
+    with cgutils.for_range_slice(builder, start, stop, number(CACHE_LINE)) as (offset, _):
         to_read, keep_close, is_data = flag(0), flag(3), flag(1)
         builder.call(fetch, [builder.gep(row, [offset]), to_read, keep_close, is_data])
     return context.get_dummy_value()
 
 
-type_callable(prefetch)(lambda context: lambda table, index, size: types.none)
-lower_builtin(prefetch, types.Array, types.int64, types.int64)(_emit_prefetch)
+type_callable(prefetch)(lambda context: lambda table, index, span: types.none)
+lower_builtin(prefetch, types.Array, types.int64, types.UniTuple)(_emit_prefetch)
 
 
 @cache

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache, update_wrapper
-from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, get_origin
+from typing import Any, ParamSpec, Protocol, TypeAlias, TypeVar, cast, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +14,22 @@ from numpy.typing import NDArray
 from physics._compile.tables import Table, fields_of
 
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Result = TypeVar("Result", covariant=True)
 
 # A kernel's argument of this type must be one-dimensional and contiguous.
 Integers: TypeAlias = NDArray[np.int64]
 
 # Set while a trace is being taken: the calls inside machine code cannot be seen.
 watched = ContextVar("watched", default=False)
+
+# A small world's step is some sixty calls of about a microsecond each. A wrapper that looped over
+# its arguments, or passed them on as a tuple, would outlast them, so each is written out as source.
+_WRAPPER = """
+def {name}({names}):
+    if _machine_code is None or _watched():
+        return _first_or_interpreted({names})
+    return _machine_code({opened})
+"""
 
 
 @cache
@@ -44,35 +53,34 @@ def _opened(name: str, annotation: Any) -> str:
     return name
 
 
-def _opening_tables(
-    function: Callable[..., Any], code: Callable[..., Result]
-) -> Callable[..., Result]:
-    """Written out as source, since a loop over the arguments would outlast a small kernel."""
-    kinds = {name: kind for name, kind in function.__annotations__.items() if name != "return"}
-    opened = ", ".join(_opened(name, kind) for name, kind in kinds.items())
-    call: Callable[..., Result] = eval(
-        f"lambda {', '.join(kinds)}: _code({opened})", {"_code": code}
-    )
-    return call
+class Kernel(Protocol[Arguments, Result]):
+    @property
+    def interpreted(self) -> Callable[Arguments, Result]: ...
 
-
-class Kernel(Generic[Arguments, Result]):
-    """A function of tables and numbers. It allocates nothing, and its annotations are its types."""
-
-    def __init__(self, function: Callable[Arguments, Result]) -> None:
-        self.interpreted = function
-        self._machine_code: Callable[..., Result] | None = None
-        update_wrapper(self, function)
-
-    def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
-        if self._machine_code is None or watched.get():
-            if watched.get() or not compiling():
-                return self.interpreted(*arguments, **_)
-            from physics._compile.backend import machine_code
-
-            self._machine_code = _opening_tables(self.interpreted, machine_code(self.interpreted))
-        return self._machine_code(*arguments, **_)
+    def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result: ...
 
 
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
-    return Kernel(function)
+    """A function of tables and numbers. It allocates nothing, and its annotations are its types."""
+
+    def first_or_interpreted(*arguments: Any) -> Any:
+        if watched.get() or not compiling():
+            return interpreted(*arguments)
+        from physics._compile.backend import machine_code
+
+        scope["_machine_code"] = machine_code(function)
+        return wrapper(*arguments)
+
+    interpreted: Callable[..., Result] = function
+    kinds = {name: kind for name, kind in function.__annotations__.items() if name != "return"}
+    opened = ", ".join(_opened(name, kind) for name, kind in kinds.items())
+    scope: dict[str, Any] = {
+        "__name__": function.__module__,
+        "_machine_code": None,
+        "_watched": watched.get,
+        "_first_or_interpreted": first_or_interpreted,
+    }
+    exec(_WRAPPER.format(name=function.__name__, names=", ".join(kinds), opened=opened), scope)
+    wrapper = scope[function.__name__]
+    wrapper.interpreted = function
+    return cast(Kernel[Arguments, Result], update_wrapper(wrapper, function))

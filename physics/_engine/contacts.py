@@ -7,7 +7,7 @@ from typing import Any
 from physics._compile import Integers, Table, kernel
 from physics._engine.bodies import is_general
 from physics._engine.fetching import prefetch_pairs
-from physics._engine.focus import in_focus
+from physics._engine.focus import focus_on_contacts, in_focus
 from physics._engine.lookahead import look, look_ahead
 from physics._engine.pair_contacts import keeps_contacts, store_contacts
 from physics._engine.pairs import find_pairs
@@ -105,6 +105,8 @@ def find_contacts(state: State, horizon: float, ahead: bool, reuse: bool) -> Non
         scratch.found,
     )
     clear_stale(state.bodies, in_focus(state).bodies)
+    if scratch.focus is None:
+        focus_on_contacts(state)
 
 
 def _update_all(

@@ -1,19 +1,39 @@
 """Hints that load what a loop will need next. They change no result.
 
-A large world's bodies do not fit the processor's cache, and are visited in no order that it can
-guess. Left to itself it would spend much of a step waiting for them.
+A large world's tables do not fit the processor's cache, and its bodies are visited in no order
+that it can guess. Left to itself it would spend much of a step waiting for them. To load more than
+a loop reads is as bad, so each hint names its fields.
 """
 
-from physics._compile import Integers, Table, formula, inlined_formula, prefetch
+from physics._compile import Integers, Span, Table, formula, inlined_formula, prefetch
 from physics._engine.records import Body, Contact, Pair, Row, Trend
+from physics.broadphase.pairs import bodies_in
 
 # Rows. Far enough for a fetch to arrive in time, and near enough for it still to be there.
 AHEAD = 8
-# Bytes from the start of a body that are read by a sweep, for a gap, and by the narrow phase.
-FOR_SWEEPS, FOR_GAPS, FOR_CONTACTS = map(Body.offset_of, ("enabled", "travel", "fence"))
-# Bytes from the start of a contact to the end of its gap.
-CONTACT_PLACE = Contact.offset_of("leaf_a")
-ROW_SIZE, TREND_SIZE, PAIR_SIZE = Row.dtype.itemsize, Trend.dtype.itemsize, Pair.dtype.itemsize
+
+# Parts of a body.
+FOR_SWEEPS = Body.span("inverse_inertia", "angular_velocity")
+FOR_FILTERS = Body.span("inverse_mass", "trigger")
+FOR_FLIGHT = Body.span("inverse_mass", "position")
+FOR_SOLID = Body.span("inverse_mass", "half_size")
+FOR_CONTACTS = Body.span("inverse_mass", "margin")
+FOR_SLOP = Body.span("thickness", "thickness")
+FOR_GAPS = Body.span("shift", "turn")
+FOR_TARGETS = Body.span("shift", "dynamic_friction")
+FOR_LAYERS = Body.span("layer", "ignores")
+FOR_MOVING = Body.span("inverse_inertia", "local_inverse_inertia")
+
+CONTACT_PLACE = Contact.span("normal", "gap")
+PAIR_HEAD, PAIR_OVERLAP = Pair.span("a", "logged"), Pair.span("overlap", "overlap")
+ROW_HEAD, WHOLE_ROW = Row.span("a", "friction"), Row.span("a", "friction_impulse")
+WHOLE_PAIR, WHOLE_TREND = Pair.span("a", "impact_speed"), Trend.span("impulse", "heading_effect")
+
+
+@inlined_formula
+def prefetch_moving(bodies: Table[Body], index: int) -> None:
+    """For a loop over the bodies that does so much with each that it needs to look less far."""
+    prefetch(bodies, index + AHEAD // 2, FOR_MOVING)
 
 
 @formula
@@ -21,7 +41,7 @@ def prefetch_rows(rows: Table[Row], index: int, direction: int, bodies: Table[Bo
     """For a loop that is at ``index``, and whose ``direction`` is 1 or -1."""
     coming = index + direction * AHEAD
     if 0 <= coming < len(rows):
-        prefetch(rows, coming + direction * 2 * AHEAD, ROW_SIZE)
+        prefetch(rows, coming + direction * 2 * AHEAD, WHOLE_ROW)
         prefetch(bodies, rows[coming].a, FOR_SWEEPS)
         prefetch(bodies, rows[coming].b, FOR_SWEEPS)
 
@@ -30,13 +50,22 @@ def prefetch_rows(rows: Table[Row], index: int, direction: int, bodies: Table[Bo
 def prefetch_trends(
     trends: Table[Trend], rows: Table[Row], index: int, bodies: Table[Body]
 ) -> None:
-    prefetch(trends, index + 2 * AHEAD, TREND_SIZE)
+    prefetch(trends, index + 2 * AHEAD, WHOLE_TREND)
     prefetch_rows(rows, index, 1, bodies)
+
+
+@inlined_formula
+def prefetch_keyed(keys: Integers, index: int, bodies: Table[Body]) -> None:
+    if index + 4 * AHEAD < len(keys):
+        for body in bodies_in(keys[index + 4 * AHEAD]):
+            prefetch(bodies, body, FOR_FILTERS)
+            prefetch(bodies, body, FOR_LAYERS)
 
 
 @formula
 def prefetch_pairs(pairs: Table[Pair], chosen: Integers, index: int, bodies: Table[Body]) -> None:
-    if index + AHEAD < len(chosen):
+    if index + 2 * AHEAD < len(chosen):
+        prefetch(pairs, chosen[index + 2 * AHEAD], WHOLE_PAIR)
         coming, before = pairs[chosen[index + AHEAD]], pairs[chosen[index + AHEAD - 1]]
         prefetch(bodies, coming.b, FOR_CONTACTS)
         if coming.a != before.a:
@@ -44,26 +73,51 @@ def prefetch_pairs(pairs: Table[Pair], chosen: Integers, index: int, bodies: Tab
 
 
 @inlined_formula
-def prefetch_touching(
-    pairs: Table[Pair], chosen: Integers, index: int, bodies: Table[Body], contacts: Table[Contact]
+def prefetch_ends(
+    pairs: Table[Pair], chosen: Integers, index: int, bodies: Table[Body], of_bodies: Span
 ) -> None:
-    """For a loop that passes over the pairs with no contacts, and so must look further ahead."""
-    if index + 4 * AHEAD < len(chosen):
-        prefetch(pairs, chosen[index + 4 * AHEAD], PAIR_SIZE)
-        coming = pairs[chosen[index + 2 * AHEAD]]
-        if coming.size > 0:
-            prefetch(contacts, coming.first, CONTACT_PLACE)
-            prefetch(bodies, coming.a, FOR_CONTACTS)
-            prefetch(bodies, coming.b, FOR_CONTACTS)
+    """For a loop over scattered pairs that does little with each, and so must look further."""
+    if index + 6 * AHEAD < len(chosen):
+        prefetch(pairs, chosen[index + 6 * AHEAD], PAIR_HEAD)
+        coming = pairs[chosen[index + 3 * AHEAD]]
+        prefetch(bodies, coming.a, of_bodies)
+        prefetch(bodies, coming.b, of_bodies)
+
+
+@inlined_formula
+def prefetch_touching(
+    pairs: Table[Pair],
+    chosen: Integers,
+    index: int,
+    bodies: Table[Body],
+    contacts: Table[Contact],
+    of_bodies: Span,
+) -> None:
+    """For a loop over pairs that have contacts, which are scattered through their table."""
+    if index + 2 * AHEAD < len(chosen):
+        prefetch(pairs, chosen[index + 2 * AHEAD], WHOLE_PAIR)
+        coming = pairs[chosen[index + AHEAD]]
+        prefetch(contacts, coming.first, CONTACT_PLACE)
+        prefetch(bodies, coming.a, of_bodies)
+        prefetch(bodies, coming.b, of_bodies)
 
 
 @inlined_formula
 def prefetch_gaps(
-    rows: Table[Row], index: int, bodies: Table[Body], contacts: Table[Contact]
+    rows: Table[Row], index: int, bodies: Table[Body], contacts: Table[Contact], of_bodies: Span
 ) -> None:
-    coming = index + AHEAD
-    prefetch(rows, coming + 2 * AHEAD, ROW_SIZE)
+    coming = index + 2 * AHEAD
+    prefetch(rows, coming + 2 * AHEAD, ROW_HEAD)
     if coming < len(rows):
         prefetch(contacts, rows[coming].contact, CONTACT_PLACE)
-        prefetch(bodies, rows[coming].a, FOR_GAPS)
-        prefetch(bodies, rows[coming].b, FOR_GAPS)
+        prefetch(bodies, rows[coming].a, of_bodies)
+        prefetch(bodies, rows[coming].b, of_bodies)
+
+
+@inlined_formula
+def prefetch_depths(
+    rows: Table[Row], index: int, bodies: Table[Body], pairs: Table[Pair], contacts: Table[Contact]
+) -> None:
+    prefetch_gaps(rows, index, bodies, contacts, FOR_SLOP)
+    if index + 2 * AHEAD < len(rows):
+        prefetch(pairs, rows[index + 2 * AHEAD].pair, PAIR_OVERLAP)

@@ -1,67 +1,121 @@
-"""The part of the world that the stages look at: all of it, except during the rounds of impacts.
+"""The part of the world that the stages look at.
 
-A larger world has more rounds in a step, each among a few bodies. If every round passed over every
-pair, the time for a step would grow faster than the world does.
+Only about one pair in four has contacts, so once they are found the rest are left out. And a larger
+world has more rounds of impacts in a step, each among a few bodies. If every round passed over
+every pair, the time for a step would grow faster than the world does.
 """
 
 from functools import lru_cache
 
 import numpy as np
 
-from physics._compile import Integers, Table, kernel
+from physics._compile import Integers, Table, formula, kernel
 from physics._engine.bodies import is_dynamic
 from physics._engine.records import Body, Pair
 from physics._engine.state import Focus, State
+from physics.broadphase.pairs import KEY_BASE, bodies_in
 
 
-@lru_cache(maxsize=4)
-def _everything(bodies: int, pairs: int) -> Focus:
-    return Focus(np.arange(bodies, dtype=np.int64), np.arange(pairs, dtype=np.int64))
+@lru_cache(maxsize=8)
+def _all_rows(count: int) -> Integers:
+    return np.arange(count, dtype=np.int64)
+
+
+def everything(state: State) -> Focus:
+    return Focus(_all_rows(len(state.bodies.array)), _all_rows(len(state.pairs.array)))
 
 
 def in_focus(state: State) -> Focus:
-    return state.scratch.focus or _everything(len(state.bodies), len(state.pairs))
+    return state.scratch.focus or everything(state)
 
 
 def widen_focus(state: State) -> None:
     state.scratch.focus = None
 
 
+def pair_keys(state: State) -> Integers:
+    """Each pair's two bodies as one number. To search these takes a tenth of the memory."""
+    if state.scratch.keys is None:
+        state.scratch.keys = state.pairs.array["a"] * KEY_BASE + state.pairs.array["b"]
+    return state.scratch.keys
+
+
 @kernel
-def list_struck(
-    bodies: Table[Body],
-    pairs: Table[Pair],
-    old_pairs: Integers,
-    dt: float,
-    struck: Integers,
-    new_bodies: Integers,
-    new_pairs: Integers,
-) -> tuple[int, int]:
-    """Returns the counts of the two new lists. ``struck`` is a zero for each body, to mark."""
-    for index in old_pairs:
+def list_touching(pairs: Table[Pair], touching: Integers) -> int:
+    count = 0
+    for index in range(len(pairs)):
         pair = pairs[index]
-        pair.fresh = pair.active = False  # If it leaves the focus, no stage will clear these.
-        if pair.impact_time < dt:
-            for body in (pair.a, pair.b):
-                struck[body] = is_dynamic(bodies[body])
+        touching[count] = index  # Kept only if the count rises, which spares a branch.
+        count += pair.size > 0
+        pair.active = False
+    return count
+
+
+def focus_on_contacts(state: State) -> Focus:
+    """Look at every body, but only at the pairs that have contacts. None is left active."""
+    touching = np.empty(len(state.pairs.array), np.int64)
+    touching = touching[: list_touching(state.pairs, touching)]
+    state.scratch.focus = Focus(_all_rows(len(state.bodies.array)), touching)
+    return state.scratch.focus
+
+
+@formula
+def list_marked(
+    marks: Integers, keys: Integers, new_bodies: Integers, new_pairs: Integers
+) -> tuple[int, int]:
+    """The marked bodies and all of their pairs. Returns the counts of the two lists."""
     body_count = pair_count = 0
-    for index in range(len(bodies)):
-        if struck[index]:
+    for index in range(len(marks)):
+        if marks[index]:
             new_bodies[body_count] = index
             body_count += 1
-    for index in range(len(pairs)):
-        if struck[pairs[index].a] or struck[pairs[index].b]:
+    for index in range(len(keys)):
+        a, b = bodies_in(keys[index])
+        if marks[a] or marks[b]:
             new_pairs[pair_count] = index
             pair_count += 1
     return body_count, pair_count
 
 
-def focus_on_impacts(state: State) -> Focus:
-    """Look only at the bodies that have an impact ahead of them, and at all of their pairs."""
-    struck = np.zeros(len(state.bodies), np.int64)
-    bodies, pairs = np.empty_like(struck), np.empty(len(state.pairs), np.int64)
-    body_count, pair_count = list_struck(
-        state.bodies, state.pairs, in_focus(state).pairs, state.dt, struck, bodies, pairs
+@kernel
+def narrow(
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    keys: Integers,
+    old_pairs: Integers,
+    horizon: float,
+    marks: Integers,
+    new_bodies: Integers,
+    new_pairs: Integers,
+) -> tuple[int, int]:
+    """To the bodies that are stale, or struck before ``horizon``. ``marks`` is a zero for each."""
+    for index in old_pairs:
+        pair = pairs[index]
+        pair.fresh = pair.active = False  # If it leaves the focus, no stage will clear these.
+        if pair.impact_time < horizon:
+            for body in (pair.a, pair.b):
+                marks[body] = is_dynamic(bodies[body])
+    if horizon == 0:
+        for index in range(len(bodies)):
+            marks[index] = bodies[index].stale
+    return list_marked(marks, keys, new_bodies, new_pairs)
+
+
+def _narrow_focus(state: State, horizon: float) -> Focus:
+    keys, marks = pair_keys(state), np.zeros(len(state.bodies.array), np.int64)
+    bodies, pairs = np.empty(len(marks), np.int64), np.empty(len(keys), np.int64)
+    body_count, pair_count = narrow(
+        state.bodies, state.pairs, keys, in_focus(state).pairs, horizon, marks, bodies, pairs
     )
     state.scratch.focus = Focus(bodies[:body_count], pairs[:pair_count])
     return state.scratch.focus
+
+
+def focus_on_impacts(state: State) -> Focus:
+    """Look only at the bodies that have an impact ahead of them, and at all of their pairs."""
+    return _narrow_focus(state, state.dt)
+
+
+def focus_on_stale(state: State) -> Focus:
+    """Look only at the bodies whose contacts must be found again, and at all of their pairs."""
+    return _narrow_focus(state, 0.0)

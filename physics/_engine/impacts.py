@@ -4,7 +4,7 @@ import math
 
 from physics._compile import Integers, Table, formula, kernel
 from physics._engine.bodies import JUMP, gap_at, is_dynamic, refresh, relative_velocity, slop_of
-from physics._engine.fetching import prefetch_touching
+from physics._engine.fetching import FOR_FLIGHT, prefetch_touching
 from physics._engine.focus import focus_on_impacts, in_focus
 from physics._engine.islands import link_islands
 from physics._engine.lookahead import BOUNCE_SPEED, SWIFT, first_arrival, is_lively, whirl_rate
@@ -34,7 +34,7 @@ def time_impacts(
         bodies[index].next_impact = math.inf
     any_impact = False
     for index in range(len(chosen_pairs)):
-        prefetch_touching(pairs, chosen_pairs, index, bodies, contacts)
+        prefetch_touching(pairs, chosen_pairs, index, bodies, contacts, FOR_FLIGHT)
         pair = pairs[chosen_pairs[index]]
         if pair.fresh:
             a, b = bodies[pair.a], bodies[pair.b]

@@ -4,7 +4,8 @@ import math
 
 from physics._compile import Integers, Table, formula, kernel
 from physics._engine.bodies import is_dynamic
-from physics._engine.focus import in_focus, widen_focus
+from physics._engine.fetching import FOR_FILTERS, prefetch_ends
+from physics._engine.focus import focus_on_contacts
 from physics._engine.motion import check_for_blow_up
 from physics._engine.records import Body, Island, Pair
 from physics._engine.state import State
@@ -36,16 +37,19 @@ def link_islands(
     pairs: Table[Pair],
     chosen_bodies: Integers,
     chosen_pairs: Integers,
-    every_contact: bool,
+    every_pair: bool,
 ) -> None:
-    """Join the bodies of active pairs. A floor joins nothing, as it passes no impulse on."""
+    """Join the bodies of pairs. A floor joins nothing, as it passes no impulse on."""
     for index in chosen_bodies:
         bodies[index].island = index
-    for index in chosen_pairs:
-        pair = pairs[index]
-        if every_contact:
-            pair.active = pair.size > 0
-        if pair.active and is_dynamic(bodies[pair.a]) and is_dynamic(bodies[pair.b]):
+    for index in range(len(chosen_pairs)):
+        prefetch_ends(pairs, chosen_pairs, index, bodies, FOR_FILTERS)
+        pair = pairs[chosen_pairs[index]]
+        if (
+            (every_pair or pair.active)
+            and is_dynamic(bodies[pair.a])
+            and is_dynamic(bodies[pair.b])
+        ):
             a, b = island_of(bodies, pair.a), island_of(bodies, pair.b)
             bodies[max(a, b)].island = min(a, b)
     for index in chosen_bodies:  # Links point to lower rows, which this loop has already settled.
@@ -53,28 +57,31 @@ def link_islands(
 
 
 @kernel
-def wake_islands(bodies: Table[Body], pairs: Table[Pair], islands: Table[Island]) -> None:
+def wake_islands(
+    bodies: Table[Body], pairs: Table[Pair], touching: Integers, islands: Table[Island]
+) -> None:
     """Wake all that is joined to something awake, and leave only those pairs active."""
     for index in range(len(bodies)):
         islands[index].awake, islands[index].touching = False, False
         islands[bodies[index].island].awake |= bodies[index].awake
-    for pair in pairs:
-        if pair.active:
-            island = islands[island_of_pair(bodies, pair)]
-            island.awake |= bodies[pair.a].awake or bodies[pair.b].awake
-            island.touching = True
+    for index in range(len(touching)):
+        prefetch_ends(pairs, touching, index, bodies, FOR_FILTERS)
+        pair = pairs[touching[index]]
+        island = islands[island_of_pair(bodies, pair)]
+        island.awake |= bodies[pair.a].awake or bodies[pair.b].awake
+        island.touching = True
     for body in bodies:
         if islands[body.island].awake and not body.awake:
             body.awake, body.still_time = True, 0.0
-    for pair in pairs:
-        pair.logged = False
-        pair.active = pair.active and islands[island_of_pair(bodies, pair)].awake
+    for index in touching:
+        pair = pairs[index]
+        pair.logged, pair.active = False, islands[island_of_pair(bodies, pair)].awake
 
 
 def find_islands(state: State) -> None:
-    widen_focus(state)
-    link_islands(state.bodies, state.pairs, *in_focus(state), True)
-    wake_islands(state.bodies, state.pairs, state.scratch.islands)
+    focus = focus_on_contacts(state)
+    link_islands(state.bodies, state.pairs, *focus, True)
+    wake_islands(state.bodies, state.pairs, focus.pairs, state.scratch.islands)
 
 
 @formula

@@ -2,6 +2,7 @@
 
 from physics._compile import Table, formula, kernel
 from physics._engine.bodies import is_dynamic, refresh
+from physics._engine.fetching import prefetch_moving
 from physics._engine.focus import widen_focus
 from physics._engine.records import Body
 from physics._engine.state import State
@@ -107,7 +108,9 @@ def note_travel(body: Body) -> None:
 
 @kernel
 def move(bodies: Table[Body], dt: float, new_share: float, gyroscopic: bool) -> None:
-    for body in bodies:
+    for index in range(len(bodies)):
+        prefetch_moving(bodies, index)
+        body = bodies[index]
         if not body.awake:
             continue
         plan_move(body, dt, new_share)

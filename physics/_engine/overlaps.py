@@ -7,7 +7,8 @@ calls a velocity only moves the bodies for one step, and is thrown away.
 from physics._compile import Table, formula, kernel
 from physics._engine.bodies import JUMP, SLOP, gap_after_moving, is_dynamic, slop_of
 from physics._engine.contacts import find_contacts
-from physics._engine.fetching import prefetch_gaps
+from physics._engine.fetching import FOR_GAPS, prefetch_depths, prefetch_gaps, prefetch_moving
+from physics._engine.focus import focus_on_stale, in_focus
 from physics._engine.motion import note_travel, twist
 from physics._engine.records import Body, Contact, Island, Pair, Row
 from physics._engine.relaxation import Effort, solve
@@ -28,7 +29,7 @@ NEGLIGIBLE = 0.1
 @kernel
 def update_gaps(bodies: Table[Body], contacts: Table[Contact], rows: Table[Row]) -> None:
     for index in range(len(rows)):
-        prefetch_gaps(rows, index, bodies, contacts)
+        prefetch_gaps(rows, index, bodies, contacts, FOR_GAPS)
         row = rows[index]
         contact = contacts[row.contact]
         contact.gap = gap_after_moving(contact, bodies[row.a], bodies[row.b])
@@ -53,6 +54,7 @@ def aim_at_allowed_depth(
     any_fault = False
     for island in islands:
         for index in range(island.start, island.stop):
+            prefetch_depths(rows, index, bodies, pairs, contacts)
             row = rows[index]
             a, b = bodies[row.a], bodies[row.b]
             excess = -contacts[row.contact].gap - allowed_depth(pairs[row.pair], a, b)
@@ -75,7 +77,9 @@ def put_velocities_aside(bodies: Table[Body], rows: Table[Row]) -> None:
 
 @kernel
 def nudge(bodies: Table[Body], dt: float) -> None:
-    for body in bodies:
+    for index in range(len(bodies)):
+        prefetch_moving(bodies, index)
+        body = bodies[index]
         if body.awake:
             body.shift, body.turn = body.velocity * dt, body.angular_velocity * dt
             body.velocity, body.angular_velocity = body.start_velocity, body.start_spin
@@ -109,11 +113,12 @@ def project_linearly(
 
 def remove_overlaps(state: State, effort: Effort) -> None:
     rows, islands = state.scratch.rows, state.scratch.islands
-    whirled = mark_whirled(state.bodies, state.pairs)
+    whirled = mark_whirled(state.bodies, state.pairs, in_focus(state).pairs)
     if aim_at_allowed_depth(state.bodies, state.pairs, state.contacts, rows, islands, state.dt):
         push_to_targets(state, effort)
-        whirled |= mark_whirled(state.bodies, state.pairs)
+        whirled |= mark_whirled(state.bodies, state.pairs, in_focus(state).pairs)
     if whirled:  # The rows cannot be trusted for these, so look at where they really are.
         log_stale_touches(state)
+        focus_on_stale(state)
         find_contacts(state, 0.0, False, False)
         project_linearly(state.bodies, state.pairs, state.contacts, NEGLIGIBLE * SLOP, 1.0)

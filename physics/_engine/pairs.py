@@ -10,14 +10,18 @@ import numpy as np
 
 from physics._compile import Integers, Table, formula, kernel
 from physics._engine.bodies import is_dynamic, refresh, solid_of
+from physics._engine.fetching import prefetch_keyed, prefetch_moving
 from physics._engine.filters import can_collide
 from physics._engine.focus import in_focus, widen_focus
 from physics._engine.records import Body, Pair
 from physics._engine.state import State
-from physics.broadphase.pairs import KEY_BASE, note_pair
+from physics.broadphase.pairs import KEY_BASE, bodies_in, note_pair
+from physics.broadphase.tree import aabb_tree, search_tree
 from physics.geometry.bounds import AABB, bounds_of
+from physics.geometry.hierarchy import Item
 from physics.geometry.solid import PLANE, box_extent
 from physics.maths.matrix import IDENTITY
+from physics.maths.vector import ZERO
 
 # Of a body's thickness: contacts are kept ready this far off, in case a neighbour pushes it.
 MARGIN = 0.02
@@ -30,6 +34,7 @@ def trace_paths(bodies: Table[Body], chosen: Integers, horizon: float) -> bool:
     """Bound each stale body up to ``horizon`` seconds into the step. Has any left its fence?"""
     escaped = False
     for index in chosen:
+        prefetch_moving(bodies, index)
         body = bodies[index]
         if not (body.stale and body.enabled):
             continue
@@ -46,8 +51,8 @@ def trace_paths(bodies: Table[Body], chosen: Integers, horizon: float) -> bool:
 
 
 @kernel
-def put_up_fences(bodies: Table[Body], bounded: Integers, planes: Integers) -> tuple[int, int]:
-    """Also lists the bodies that have finite bounds, and the planes, and counts each."""
+def put_up_fences(bodies: Table[Body], fences: Table[Item], planes: Integers) -> tuple[int, int]:
+    """Also lists the fences, labelled by body, and the planes, which have none; and counts each."""
     bounded_count = plane_count = 0
     for index in range(len(bodies)):
         body = bodies[index]
@@ -56,7 +61,7 @@ def put_up_fences(bodies: Table[Body], bounded: Integers, planes: Integers) -> t
             plane_count += 1
         elif body.enabled:
             body.fence = body.path.padded(FENCE_ROOM * body.thickness if is_dynamic(body) else 0.0)
-            bounded[bounded_count] = index
+            fences[bounded_count].bounds, fences[bounded_count].label = body.fence, index
             bounded_count += 1
     return bounded_count, plane_count
 
@@ -70,46 +75,61 @@ def reaches_plane(fence: AABB, plane: Body) -> bool:
 
 @kernel
 def choose_pairs(
-    bodies: Table[Body], overlapping: Integers, bounded: Integers, planes: Integers, keys: Integers
+    bodies: Table[Body], overlapping: Integers, planes: Integers, keys: Integers
 ) -> int:
     """Keep the pairs in which something can move and be hit, and add those with planes."""
     count = 0
-    for index in range(0, len(overlapping), 2):
-        i, j = bounded[overlapping[index]], bounded[overlapping[index + 1]]
+    for index in range(len(overlapping)):
+        prefetch_keyed(overlapping, index, bodies)
+        i, j = bodies_in(overlapping[index])
         a, b = bodies[i], bodies[j]
         if i != j and (is_dynamic(a) or is_dynamic(b)) and can_collide(a, b):
             count = note_pair(i, j, keys, count)
-    for i in bounded:
+    for i in range(len(bodies)):
         for j in planes:
             a, b = bodies[i], bodies[j]
-            if is_dynamic(a) and reaches_plane(a.fence, b) and can_collide(a, b):
+            if a.enabled and is_dynamic(a) and reaches_plane(a.fence, b) and can_collide(a, b):
                 count = note_pair(i, j, keys, count)
     return count
 
 
+@formula
+def start_pair(pair: Pair, key: int) -> None:
+    pair.a, pair.b = bodies_in(key)
+    pair.first = pair.size = pair.room = 0
+    pair.active = pair.fresh = pair.logged = pair.ghost = False
+    pair.axis, pair.travel, pair.overlap = ZERO, -math.inf, 0.0
+    pair.impact_time, pair.impact_speed = math.inf, 0.0
+
+
 @kernel
 def merge_pairs(keys: Integers, old: Table[Pair], new: Table[Pair]) -> int:
-    """Walk two sorted lists together, so that a pair that lasts keeps its contacts."""
+    """Walk two sorted lists together, so that a pair that lasts keeps its contacts.
+
+    Repeated keys are dropped, which leaves the first of them as the new table's.
+    """
     count = known = 0
     for index in range(len(keys)):
         key = keys[index]
-        if index > 0 and key == keys[index - 1]:
+        if count > 0 and key == keys[count - 1]:
             continue
+        keys[count] = key
         while known < len(old) and old[known].a * KEY_BASE + old[known].b < key:
             known += 1
         if known < len(old) and old[known].a * KEY_BASE + old[known].b == key:
             new[count] = old[known]
         else:
-            pair = new[count]
-            pair.a, pair.b = key // KEY_BASE, key % KEY_BASE
-            pair.travel, pair.impact_time = -math.inf, math.inf
+            start_pair(new[count], key)
         count += 1
     return count
 
 
-def _run_broad_phase(state: State, bounded: Integers) -> Integers:
-    fences = state.bodies.array["fence"][bounded]
-    answer = state.broad_phase(fences[:, 0], fences[:, 1])
+def _run_broad_phase(state: State, fences: Table[Item]) -> Integers:
+    """The keys of the pairs of bodies whose fences overlap."""
+    if state.broad_phase is aabb_tree:  # In a small world, its checks would outlast its search.
+        return search_tree(fences)
+    bounds, bounded = fences.array["bounds"].copy(), fences.array["label"]
+    answer = state.broad_phase(bounds[:, 0], bounds[:, 1])
     found = np.asarray(answer if not isinstance(answer, Set | Iterator) else list(answer))
     if found.size and not (
         found.shape[1:] == (2,)
@@ -120,7 +140,8 @@ def _run_broad_phase(state: State, bounded: Integers) -> Integers:
             f"broad_phase must return pairs (i, j) of whole numbers from 0 to {len(bounded) - 1}, "
             f"not {answer!r}"
         )
-    return np.ascontiguousarray(found, np.int64).ravel()
+    first, second = bounded[found.astype(np.int64).reshape(-1, 2).T]
+    return np.asarray(first * KEY_BASE + second)
 
 
 def find_pairs(state: State, horizon: float) -> None:
@@ -129,16 +150,16 @@ def find_pairs(state: State, horizon: float) -> None:
     if not state.pairs_outdated:
         return
     widen_focus(state)  # The pairs are about to change rows.
-    bounded, planes = np.empty((2, len(state.bodies)), np.int64)
-    bounded_count, plane_count = put_up_fences(state.bodies, bounded, planes)
-    bounded, planes = bounded[:bounded_count], planes[:plane_count]
-    overlapping = _run_broad_phase(state, bounded)
-    keys = np.empty(len(overlapping) // 2 + bounded_count * plane_count, np.int64)
-    keys = keys[: choose_pairs(state.bodies, overlapping, bounded, planes, keys)]
+    fences, planes = state.scratch.fences, np.empty(len(state.bodies), np.int64)
+    fences.reuse(len(planes))
+    bounded_count, plane_count = put_up_fences(state.bodies, fences, planes)
+    fences.reuse(bounded_count)
+    overlapping = _run_broad_phase(state, fences)
+    keys = np.empty(len(overlapping) + bounded_count * plane_count, np.int64)
+    keys = keys[: choose_pairs(state.bodies, overlapping, planes[:plane_count], keys)]
     keys.sort()
     merged = state.scratch.pairs
-    merged.reuse(0)  # So that resize clears every row: a new pair starts from zeros.
-    merged.resize(len(keys))
+    merged.reuse(len(keys))
     merged.reuse(merge_pairs(keys, state.pairs, merged))
     state.pairs, state.scratch.pairs = merged, state.pairs
-    state.pairs_outdated = False
+    state.scratch.keys, state.pairs_outdated = keys[: len(merged)], False

@@ -7,12 +7,12 @@ from physics.maths.quaternion import Quat
 from physics.maths.vector import Vec3
 
 
-class Body(Record):
-    # What is read together stands together, and what is read most comes first: see fetching.py.
+class Body(Record, whole_lines=True):
+    # What is read together stands together, and each group fills whole cache lines: see fetching.
+    inverse_inertia: Mat3
+    inverse_mass: float  # 0 for a body that nothing can push: any that is not dynamic
     velocity: Vec3
     angular_velocity: Vec3
-    inverse_mass: float  # 0 for a body that nothing can push: any that is not dynamic
-    inverse_inertia: Mat3
 
     enabled: bool
     awake: bool  # If it cannot be pushed: it is moving or was just put there, and wakes others.
@@ -25,38 +25,44 @@ class Body(Record):
     shape: int
     reach: float  # m from the centre to the farthest corner. 0 for a ball, which has none.
     thickness: float  # m from the centre to the nearest surface. Infinite if it cannot be pushed.
-    static_friction: float
-    dynamic_friction: float
     restitution: float
-    start_velocity: Vec3  # Before this step's forces and contacts
-    start_spin: Vec3
-    shift: Vec3  # How far it moved in this step
-    turn: Vec3  # And about which axis, times the angle
 
-    travel: float  # m that any of its points may have moved, ever: an odometer
     acceleration: Vec3  # If it touched nothing
     position: Vec3
+    radius: float
+    travel: float  # m that any of its points may have moved, ever: an odometer
+
     axes: Mat3
     half_size: Vec3
-    radius: float
-    margin: float  # m that it may stray this step from a straight line at its velocity
+    orientation: Quat
+
     path: AABB  # Holds it for the rest of the step.
+    margin: float  # m that it may stray this step from a straight line at its velocity
+    unsolved_steps: int  # Its island's, in the last step
+
+    shift: Vec3  # How far it moved in this step
+    turn: Vec3  # And about which axis, times the angle
+    still_time: float  # s for which it has hardly moved
+    mass: float
+
+    start_velocity: Vec3  # Before this step's forces and contacts
+    start_spin: Vec3
+    static_friction: float
+    dynamic_friction: float
 
     fence: AABB  # The roomier box that the broad phase last saw
     layer: int  # Its place among the world's layers
     ignores: int  # A bit for each layer
-    unsolved_steps: int  # Its island's, in the last step
-    still_time: float  # s for which it has hardly moved
-    orientation: Quat
-    force: Vec3
-    torque: Vec3
-    mass: float
+
     local_inertia: Mat3
     local_inverse_inertia: Mat3
-    centre: Vec3  # The point of the shape's frame that is at `position`: if dynamic, of mass
-    root: int  # Of its tree in the library of parts
+    force: Vec3
+    torque: Vec3
+
     previous_position: Vec3  # A step ago, for interpolation
     previous_orientation: Quat
+    root: int  # Of its tree in the library of parts
+    centre: Vec3  # The point of the shape's frame that is at `position`: if dynamic, of mass
 
 
 class Pair(Record):
@@ -98,20 +104,20 @@ class Row(Record):
 
     a: int
     b: int
+    pair: int
+    contact: int
+    target: float
+    normal_impulse: float
+    friction: float  # The coefficient in force
     normal: Vec3
     arm_a: Vec3
     arm_b: Vec3
-    target: float
     normal_mass: float
     safe_mass: float  # The same, or less where friction would make a full correction overshoot
-    normal_impulse: float
-    friction: float  # The coefficient in force
     preload: float  # A normal impulse already given, which also presses the surfaces together
     coupling: Vec3  # The friction needed to cancel the slip that a unit normal impulse causes
     tangent_mass: float
     friction_impulse: Vec3
-    pair: int
-    contact: int
 
 
 class Trend(Record):

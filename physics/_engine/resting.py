@@ -2,7 +2,7 @@
 
 from physics._compile import Table, formula, kernel
 from physics._engine.bodies import gap_after_moving, is_dynamic, relative_velocity, slop_of
-from physics._engine.fetching import prefetch_gaps
+from physics._engine.fetching import FOR_TARGETS, prefetch_gaps, prefetch_rows
 from physics._engine.lookahead import BOUNCE_SPEED
 from physics._engine.motion import plan_move
 from physics._engine.records import Body, Contact, Island, Row
@@ -77,7 +77,8 @@ def aim_at_touching(
         if body.awake:
             plan_move(body, dt, new_share)
     for index in range(len(rows)):
-        prefetch_gaps(rows, index, bodies, contacts)
+        prefetch_rows(rows, index, 1, bodies)
+        prefetch_gaps(rows, index, bodies, contacts, FOR_TARGETS)
         row = rows[index]
         a, b = bodies[row.a], bodies[row.b]
         contact = contacts[row.contact]

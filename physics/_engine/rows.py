@@ -2,7 +2,7 @@
 
 from physics._compile import Integers, Table, formula, inlined_formula, kernel
 from physics._engine.bodies import apply_impulse
-from physics._engine.fetching import prefetch_rows
+from physics._engine.fetching import FOR_FILTERS, prefetch_rows, prefetch_touching
 from physics._engine.focus import in_focus
 from physics._engine.islands import island_of_pair
 from physics._engine.records import Body, Contact, Island, Pair, Row
@@ -69,7 +69,9 @@ def fill_rows(
         size = island.stop
         island.start, island.stop, island.unsolved = count, count, size > 0
         count += size
-    for index in chosen:
+    for place in range(len(chosen)):
+        prefetch_touching(pairs, chosen, place, bodies, contacts, FOR_FILTERS)
+        index = chosen[place]
         pair = pairs[index]
         if pair.active:
             island = islands[island_of_pair(bodies, pair)]

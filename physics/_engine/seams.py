@@ -8,11 +8,12 @@ import numpy as np
 
 from physics._compile import Integers, Table, formula, inlined_formula, kernel
 from physics._engine.bodies import is_dynamic, least_gap, slop_of, solid_of
-from physics._engine.fetching import prefetch_touching
-from physics._engine.focus import in_focus
+from physics._engine.fetching import FOR_FILTERS, FOR_SOLID, prefetch_ends, prefetch_touching
+from physics._engine.focus import everything, in_focus, pair_keys
 from physics._engine.lookahead import BOUNCE_SPEED
 from physics._engine.records import Body, Contact, Pair, Support
 from physics._engine.state import State
+from physics.broadphase.pairs import bodies_in
 from physics.geometry.solid import CAPSULE, ROUND, SPHERE, extent, roll
 from physics.maths.vector import Vec3
 
@@ -66,25 +67,28 @@ def list_suspects(
     for index in range(len(firsts)):
         firsts[index] = NOT_WANTED
     count = 0
-    for index in chosen:
-        pair, suspect = pairs[index], False
+    for index in range(len(chosen)):
+        prefetch_ends(pairs, chosen, index, bodies, FOR_FILTERS)
+        pair, suspect = pairs[chosen[index]], False
         if pair.fresh:
             for body, other in ((pair.a, pair.b), (pair.b, pair.a)):
                 if is_dynamic(bodies[body]) and may_be_tile(bodies[other]):
                     firsts[body], suspect = NO_MORE, True
         if suspect:
-            suspects[count] = index
+            suspects[count] = chosen[index]
             count += 1
     return count
 
 
 @formula
-def list_neighbours(pairs: Table[Pair], firsts: Integers, neighbours: Integers) -> int:
+def list_neighbours(
+    pairs: Table[Pair], keys: Integers, among: Integers, firsts: Integers, neighbours: Integers
+) -> int:
     """The pairs that could be a support for a body that wants them."""
     count = 0
-    for index in range(len(pairs)):
-        pair = pairs[index]
-        if pair.size > 0 and max(firsts[pair.a], firsts[pair.b]) != NOT_WANTED:
+    for index in among:
+        a, b = bodies_in(keys[index])
+        if max(firsts[a], firsts[b]) != NOT_WANTED and pairs[index].size > 0:
             neighbours[count] = index
             count += 1
     return count
@@ -102,7 +106,7 @@ def list_supports(
 ) -> None:
     count = 0
     for index in range(len(neighbours)):
-        prefetch_touching(pairs, neighbours, index, bodies, contacts)
+        prefetch_touching(pairs, neighbours, index, bodies, contacts, FOR_SOLID)
         pair = pairs[neighbours[index]]
         a, b, first = bodies[pair.a], bodies[pair.b], contacts[pair.first]
         for_a = firsts[pair.a] != NOT_WANTED and may_be_tile(b)
@@ -125,11 +129,10 @@ def covers(support: Support, body: Body, obstacle: Body, down: Vec3, floor: Body
     alignment = support.down.dot(down)
     if not OVERHEAD < alignment < (PARALLEL if body.shape in ROUND else LEVEL):
         return False
-    if (obstacle.velocity - floor.velocity).length() >= BOUNCE_SPEED:
-        return False
     step = abs(top_of(obstacle, support.down) - support.level)
     return (
         step < slop_of(body, body)
+        and (obstacle.velocity - floor.velocity).length() < BOUNCE_SPEED
         # Of two tiles that are each nearly level with the other's plane, trust the truer.
         and step <= abs(top_of(floor, down) - top_of(obstacle, down)) + ROUNDING
     )
@@ -189,7 +192,9 @@ def level_seams(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
+    keys: Integers,
     chosen: Integers,
+    among: Integers,
     supports: Table[Support],
     firsts: Integers,
     suspects: Integers,
@@ -200,10 +205,10 @@ def level_seams(
     suspects = suspects[: list_suspects(bodies, pairs, chosen, firsts, suspects)]
     if len(suspects) == 0:
         return
-    neighbours = neighbours[: list_neighbours(pairs, firsts, neighbours)]
+    neighbours = neighbours[: list_neighbours(pairs, keys, among, firsts, neighbours)]
     list_supports(bodies, pairs, contacts, neighbours, supports, firsts, dt)
     for index in range(len(suspects)):
-        prefetch_touching(pairs, suspects, index, bodies, contacts)
+        prefetch_touching(pairs, suspects, index, bodies, contacts, FOR_SOLID)
         pair = pairs[suspects[index]]
         for side in (1.0, -1.0):
             if not pair.fresh:
@@ -219,10 +224,11 @@ def level_seams(
 
 
 def smooth_seams(state: State) -> None:
-    bodies, pairs, supports = state.bodies, state.pairs, state.scratch.supports
-    supports.reuse(2 * len(pairs))
-    firsts, lists = np.empty(len(bodies), np.int64), np.empty((2, len(pairs)), np.int64)
-    chosen = in_focus(state).pairs
-    level_seams(
-        bodies, pairs, state.contacts, chosen, supports, firsts, lists[0], lists[1], state.dt
-    )
+    focus, keys, supports = in_focus(state), pair_keys(state), state.scratch.supports
+    firsts = np.empty(len(state.bodies.array), np.int64)
+    # A body that is out of focus may be in a pair that is not, and its supports are needed too.
+    among = focus.pairs if len(focus.bodies) == len(firsts) else everything(state).pairs
+    suspects, neighbours = np.empty(len(focus.pairs), np.int64), np.empty(len(among), np.int64)
+    supports.reuse(2 * len(keys))
+    tables = state.bodies, state.pairs, state.contacts
+    level_seams(*tables, keys, focus.pairs, among, supports, firsts, suspects, neighbours, state.dt)

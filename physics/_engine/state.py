@@ -19,6 +19,7 @@ from physics._engine.records import (
 )
 from physics._engine.thinning import MOST_CONTACTS
 from physics.broadphase.pairs import BroadPhase
+from physics.geometry.hierarchy import Item
 from physics.geometry.manifold import MOST_POINTS, POINT_ROOM, Point
 from physics.geometry.parts import Store
 from physics.geometry.patches import PATCH_ROOM, Workspace, new_workspace
@@ -44,6 +45,7 @@ class Scratch:
         self.spare_points = Table(Point, POINT_ROOM)
         self.found = Table(Contact, MOST_POINTS + 1)  # One more for a core contact
         self.library = Library()
+        self.fences = Table(Item)
         self.pairs = Table(Pair)
         self.contacts = Table(Contact)
         self.supports = Table(Support)
@@ -51,6 +53,7 @@ class Scratch:
         self.rows = Table(Row)
         self.trends = Table(Trend)
         self.focus: Focus | None = None
+        self.keys: Integers | None = None
 
     @cached_property
     def workspace(self) -> Workspace:

@@ -5,8 +5,9 @@ A rod that friction has set spinning about its length can turn fifty radians in 
 
 import math
 
-from physics._compile import Table, formula, kernel
+from physics._compile import Integers, Table, formula, kernel
 from physics._engine.bodies import is_dynamic
+from physics._engine.fetching import FOR_FILTERS, prefetch_ends
 from physics._engine.lookahead import SWIFT
 from physics._engine.records import Body, Contact, Pair
 from physics.maths.vector import Vec3
@@ -39,7 +40,7 @@ def add_core_contact(a: Body, b: Body, dt: float, found: Table[Contact], size: i
 
 
 @kernel
-def mark_whirled(bodies: Table[Body], pairs: Table[Pair]) -> bool:
+def mark_whirled(bodies: Table[Body], pairs: Table[Pair], chosen: Integers) -> bool:
     """After a move, make stale the bodies whose contacts may have lied. Are there any?"""
     widest_swing, thinnest = 0.0, math.inf
     for body in bodies:
@@ -48,7 +49,9 @@ def mark_whirled(bodies: Table[Body], pairs: Table[Pair]) -> bool:
     if widest_swing <= SWIFT * thinnest:
         return False
     any_whirled = False
-    for pair in pairs:
+    for index in range(len(chosen)):
+        prefetch_ends(pairs, chosen, index, bodies, FOR_FILTERS)
+        pair = pairs[chosen[index]]
         if pair.active:
             a, b = bodies[pair.a], bodies[pair.b]
             a.stale |= whirls(a, a.turn, b)

@@ -26,17 +26,29 @@ def note_pair(i: int, j: int, keys: Integers, count: int) -> int:
     return count + 1
 
 
-def collect(search: Callable[[Integers], int], boxes: int) -> Pairs:
+@formula
+def bodies_in(key: int) -> tuple[int, int]:
+    return key >> KEY_BITS, key & (KEY_BASE - 1)
+
+
+def gather(search: Callable[[Integers], int], boxes: int) -> Integers:
     """Run a search that notes pairs, and again with more room if they did not fit."""
     keys = np.empty(16 * boxes, np.int64)
     if (count := search(keys)) > len(keys):
         keys = np.empty(count, np.int64)
         search(keys)
-    keys = keys[:count]
+    return keys[:count]
+
+
+def as_pairs(keys: Integers) -> Pairs:
     keys.sort()
-    pairs = np.empty((count, 2), np.int64)
+    pairs = np.empty((len(keys), 2), np.int64)
     pairs[:, 0], pairs[:, 1] = keys >> KEY_BITS, keys & (KEY_BASE - 1)
     return pairs
+
+
+def collect(search: Callable[[Integers], int], boxes: int) -> Pairs:
+    return as_pairs(gather(search, boxes))
 
 
 def as_items(lower: ArrayLike, upper: ArrayLike) -> Table[Item]:

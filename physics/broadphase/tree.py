@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics._compile import Integers, Table, formula, kernel
-from physics.broadphase.pairs import Pairs, as_items, collect, note_pair
+from physics.broadphase.pairs import Pairs, as_items, as_pairs, gather, note_pair
 from physics.geometry.hierarchy import Item, Node, build_tree
 
 # Items in a leaf. Testing so few directly is quicker than descending further.
@@ -55,8 +55,13 @@ def aabb_tree(lower: ArrayLike, upper: ArrayLike) -> Pairs:
     Long, thin boxes stretch the nodes until they overlap, and can make it quadratic.
     """
     items = as_items(lower, upper)
+    return as_pairs(search_tree(items))
+
+
+def search_tree(items: Table[Item]) -> Integers:
+    """The keys of the pairs that overlap, by their labels. The items are shuffled."""
     nodes = Table(Node, 2 * len(items))
     if len(items):
         nodes.resize(build_tree(items, nodes, LEAF_SIZE))
     waiting = np.empty(2 * len(nodes) + 2, np.int64)
-    return collect(partial(descend, items, nodes, waiting), len(items))
+    return gather(partial(descend, items, nodes, waiting), len(items))

@@ -188,9 +188,10 @@ def test_a_world_of_boxes_and_spheres_compiles_no_general_kernel():
     code = """
 from physics._engine import part_contacts, reporting
 scenes.mixed_rain().record(seconds=1)
-print(part_contacts.update_part_contacts._machine_code, reporting.fit_snapshots._machine_code)
+for kernel in part_contacts.update_part_contacts, reporting.fit_snapshots, reporting.take_snapshots:
+    print(kernel.__globals__['_machine_code'] is None)
 """
-    assert in_a_new_process(code).split() == ["None", "None"]
+    assert in_a_new_process(code).split() == ["True", "True", "False"]
 
 
 def test_a_trigger_of_any_shape_needs_no_general_contact_kernel(monkeypatch):
