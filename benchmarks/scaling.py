@@ -2,12 +2,14 @@
 
 import math
 import resource
-import statistics
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
+from statistics import mean
+
+import numpy as np
 
 from benchmarks.cases import run
 from benchmarks.report import print_table
@@ -15,22 +17,51 @@ from benchmarks.scene import Ours, Scene
 from benchmarks.speed import SCENES, STEPS, milliseconds_per_step, pile, time_scene
 
 MEGABYTES = 1e-6 if sys.platform == "darwin" else 1.024e-3
-REPEATS = 5
+REPEATS = 3
+SMALL, LARGE = 1_000, 10_000  # bodies
+TURN = (
+    100  # steps of a small pile: so many that it hardly matters that the first finds a cold cache
+)
 
 
 def peak_memory() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MEGABYTES
 
 
-def measure_pile(count: int) -> list[float]:
+def pile_of(count: int) -> Scene:
     """The bin widens with the count, so the pile is equally deep."""
-    scene = pile(count, 15.5 * math.sqrt(count / 1000))
+    return pile(count, 15.5 * math.sqrt(count / 1000))
+
+
+def measure_memory(count: int) -> list[float]:
+    scene = pile_of(count)
     time_scene(Ours, SCENES["Pile 100"])  # Loads the engine.
-    idle, start = peak_memory(), time.process_time()
-    simulation = Ours(scene)
-    adding = 1000 * (time.process_time() - start)
-    step = milliseconds_per_step(simulation, STEPS)
-    return [adding, step, peak_memory() - idle, peak_memory()]
+    idle = peak_memory()
+    time_scene(Ours, scene)
+    return [peak_memory() - idle, peak_memory()]
+
+
+def built(scene: Scene) -> tuple[Ours, float]:
+    start = time.process_time()
+    return Ours(scene), 1000 * (time.process_time() - start)
+
+
+def measure_times() -> list[list[float]]:
+    """In ms, to add the bodies and for a step: in a small pile, and then in a large one.
+
+    A shared machine changes speed from one second to the next. So one large pile takes turns of
+    about a second with ten small ones, which run one after another and take as long in all.
+    """
+    small_scene, piles = pile_of(SMALL), LARGE // SMALL
+    before = [built(small_scene) for _ in range(piles // 2)]
+    large, adding = built(pile_of(LARGE))
+    smalls, addings = zip(*before, *(built(small_scene) for _ in before), strict=True)
+    small_steps, large_steps = [], []
+    for small in smalls:
+        for _ in range(STEPS // TURN):
+            small_steps.append(milliseconds_per_step(small, TURN))
+            large_steps.append(milliseconds_per_step(large, TURN // piles))
+    return [[mean(addings), mean(small_steps)], [adding, mean(large_steps)]]
 
 
 def measure_sleep() -> list[str]:
@@ -49,16 +80,17 @@ def measure_sleep() -> list[str]:
 
 
 def main() -> None:
-    # A process for each run, since peak memory only ever rises. The first may have to compile.
+    time_scene(Ours, SCENES["Pile 100"])  # This may have to compile, which takes memory.
+    # A process for each run, since peak memory only ever rises.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        _, *runs = pool.map(measure_pile, [100] + [1_000, 10_000] * REPEATS)
-    small, large = ([*map(statistics.median, zip(*runs[i::2], strict=True))] for i in (0, 1))
+        memories = [list(pool.map(measure_memory, [SMALL, LARGE])) for _ in range(REPEATS)]
+        times = np.array([pool.submit(measure_times).result() for _ in range(REPEATS)])
     titles = ["Adding the bodies, ms", "A step, ms", "The world's memory, MB", "The process's, MB"]
-    rows = zip(titles, small, large, strict=True)
+    rows = zip(titles, *np.concatenate([times, memories], axis=2).mean(axis=0), strict=True)
     cells = ([title, f"{a:.1f}", f"{b:.1f}", f"{b / a:.1f}×"] for title, a, b in rows)
-    print_table(["Pile of", "1,000", "10,000", "Growth"], cells)
-    ratios = sorted(b[1] / a[1] for a, b in zip(runs[::2], runs[1::2], strict=True))
-    print("A step's growth in each pair of runs:", *(f"{ratio:.1f}×" for ratio in ratios), "\n")
+    print_table(["Pile of", f"{SMALL:,}", f"{LARGE:,}", "Growth"], cells)
+    ratios = sorted(times[:, 1, 1] / times[:, 0, 1])
+    print("A step's growth in each run:", *(f"{ratio:.1f}×" for ratio in ratios), "\n")
     print_table(["Cubes asleep", "A step asleep", "A step awake", "Ratio"], [measure_sleep()])
 
 

@@ -229,6 +229,6 @@ def smooth_seams(state: State) -> None:
     # A body that is out of focus may be in a pair that is not, and its supports are needed too.
     among = focus.pairs if len(focus.bodies) == len(firsts) else everything(state).pairs
     suspects, neighbours = np.empty(len(focus.pairs), np.int64), np.empty(len(among), np.int64)
-    supports.reuse(2 * len(keys))
+    supports.reuse(2 * min(len(among), state.contacts_used))  # Two for each pair with contacts
     tables = state.bodies, state.pairs, state.contacts
     level_seams(*tables, keys, focus.pairs, among, supports, firsts, suspects, neighbours, state.dt)

@@ -55,6 +55,7 @@ export class Player {
     this.layOutPanes();
     this.root.hidden = false;
     this.requestDraw();
+    if (this.visible) this.draw(); // A reader is waiting, so start before the next tick is due.
   }
 
   layOutPanes() {
