@@ -112,11 +112,11 @@ def project_linearly(
 
 
 def remove_overlaps(state: State, effort: Effort) -> None:
-    rows, islands = state.scratch.rows, state.scratch.islands
-    whirled = mark_whirled(state.bodies, state.pairs, in_focus(state).pairs)
+    rows, islands, touching = state.scratch.rows, state.scratch.islands, in_focus(state).pairs
+    whirled = mark_whirled(state.bodies, state.pairs, touching)
     if aim_at_allowed_depth(state.bodies, state.pairs, state.contacts, rows, islands, state.dt):
         push_to_targets(state, effort)
-        whirled |= mark_whirled(state.bodies, state.pairs, in_focus(state).pairs)
+        whirled |= mark_whirled(state.bodies, state.pairs, touching)
     if whirled:  # The rows cannot be trusted for these, so look at where they really are.
         log_stale_touches(state)
         focus_on_stale(state)

@@ -39,12 +39,28 @@ figures.experiment(
     simulate, figures.Slider("height", 1, 10, value=2), figures.Toggle("far"), alt="A drop."
 )
 """
+# Each is far from the others, so that its own shadow is the outermost on some side.
+ODD_SHAPES = """
+import figures
+from physics import Box, Capsule, Compound, Cylinder, Plane, Pose, Quat, World
+
+def odd_shapes():
+    world, tilt = World(), Quat.from_axis_angle((3, 1, 2), 1.1)
+    world.add(Plane(), kind="static")
+    lopsided = Compound([(Box(size=(1, 0.3, 1)), Pose(position=(x, 0, 0))) for x in (0, 1.5)])
+    world.add(lopsided, position=(3, 2, 0), orientation=tilt)
+    world.add(Capsule(radius=0.4, height=2), position=(-3, 2, 0), orientation=tilt)
+    world.add(Cylinder(radius=0.8, height=1), position=(0, 1.5, 3), orientation=tilt)
+    world.add(Box(size=(2, 0.3, 1)), position=(0, 2, -3), orientation=tilt)
+    return world.record(seconds=0)
+"""
 CELLS = [
     SCENE,
     "figures.play(drop(), colours={'buried': 'black'})",
     "figures.play(drop(), drop(time_step=1 / 20), labels=['fine', 'coarse'])",
     EXPERIMENT,
     "run = drop()\nfor _ in range(18):\n    display(figures.play(run)._widget)",
+    ODD_SHAPES + "figures.play(odd_shapes(), camera=figures.Camera(elevation=1.0, distance=22))",
 ]
 
 
@@ -107,6 +123,16 @@ def test_the_browser_draws_what_the_still_draws(player):
 
     assert changed(live, still(0.2)) < 0.005
     assert changed(live, still(0.4)) > 0.02
+
+
+def test_the_browser_cuts_off_no_shadow(notebook):
+    names = {}
+    exec(ODD_SHAPES, names)
+    live = Player(notebook, 21).picture()
+    camera = figures.Camera(elevation=1.0, distance=22)
+    picture = picture_of(figures.still(names["odd_shapes"](), camera=camera))
+    still = np.asarray(picture.resize(live.shape[1::-1], Image.Resampling.BOX), dtype=int)
+    assert changed(live, still) < 0.002
 
 
 def test_scrubbing_and_single_steps(player):
@@ -202,6 +228,22 @@ def test_a_new_run_keeps_the_camera_and_the_paused_moment(notebook):
         assert changed(before[lower_half], after[lower_half]) < 0.002
         assert (changed(before, after) > 0) == far
     expect(player.clock).to_have_text("0.100 s")
+
+
+def test_an_experiment_fetches_its_overlays_and_does_not_rewind(notebook):
+    player = Player(notebook, 2)
+    player.root.get_by_label("Speed").select_option("4")
+    player.scrub(1)
+    player.press("Play")  # A run that has played to its end is not held, so a new one would rewind.
+    expect(player.clock).to_have_text("0.500 s", timeout=60_000)
+    player.root.get_by_label("Speed").select_option("0.05")
+    plain = player.picture()
+    player.root.get_by_label("bounds").check()
+    notebook.wait_until_idle()
+    assert player.clock.inner_text() == "0.500 s"
+    assert changed(plain, player.picture()) > 0
+    player.root.get_by_label("bounds").uncheck()
+    assert changed(plain, player.picture()) == 0
 
 
 def test_bad_input_is_a_message_and_the_widget_lives_on(notebook):

@@ -239,6 +239,26 @@ def test_an_experiment_sends_each_new_pair_of_runs_to_the_player_and_the_plot():
     assert panel._views[0].scene != first
 
 
+@pytest.mark.parametrize("overlays", [[], ["bounds"]])
+def test_an_experiment_sends_the_overlays_only_once_one_is_on(overlays):
+    def simulate(speed):
+        return recorded((Sphere(radius=1), {"velocity": (speed, 0, 0)}))
+
+    def has_overlays(block):
+        (length,) = struct.unpack_from("<I", block)
+        return "contactPoints" in json.loads(block[4 : 4 + length])["panes"][0]
+
+    slider = figures.Slider("speed", 1, 5)
+    panel = figures.experiment(simulate, slider, overlays=overlays, alt="A ball.")
+    player = panel._views[0]
+    assert has_overlays(player.scene) == bool(overlays)
+    assert has_overlays(player.whole_scene())
+    player.overlaid = True
+    assert (has_overlays(player.scene), player.runs) == (True, 1)
+    panel._inputs["speed"].value = 3
+    assert (has_overlays(player.scene), player.runs) == (True, 2)
+
+
 def test_a_real_blow_up_is_a_message_and_the_experiment_lives_on():
     def simulate(speed):
         return recorded((Sphere(radius=1), {"velocity": (speed, 0, 0)}), seconds=3)

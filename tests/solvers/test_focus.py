@@ -1,10 +1,10 @@
-"""A round of impacts looks at a few bodies, and must end as if it had looked at them all."""
+"""Some stages look at a few bodies, and must end as if they had looked at them all."""
 
 import numpy as np
 import pytest
 
-from physics import Box, Material, Sphere, World, scenes
-from physics._engine import focus, impacts
+from physics import Box, Material, Plane, Sphere, World, scenes
+from physics._engine import focus, impacts, overlaps
 
 
 def tiled_floor(restitution):
@@ -36,6 +36,33 @@ def test_a_narrow_focus_changes_no_bit(build, restitution, monkeypatch):
     narrow = build(restitution=restitution).record(seconds=2)
     monkeypatch.setattr(impacts, "focus_on_impacts", focus_on_everything)
     wide = build(restitution=restitution).record(seconds=2)
+    assert max(left_out) > 10
+    assert np.array_equal(narrow.positions, wide.positions)
+    assert np.array_equal(narrow.orientations, wide.orientations)
+
+
+def whirling_rods():
+    """Rods that spin into the floor and into resting crates, among crates that they miss."""
+    world = World()
+    world.add(Plane(), kind="static")
+    for x, z in np.ndindex(5, 5):
+        world.add(Box(size=(0.8, 0.8, 0.8)), position=(x, 0.4, z))
+    for z in range(3):
+        spin = (5, 3 * z, 40)
+        world.add(Box(size=(1, 0.1, 0.1)), position=(-0.8, 1 + z, z), angular_velocity=spin)
+    return world
+
+
+def test_a_second_look_at_only_the_whirling_bodies_changes_no_bit(monkeypatch):
+    left_out = []
+
+    def focus_on_everything(state):
+        left_out.append(len(state.pairs) - len(focus.focus_on_stale(state).pairs))
+        focus.widen_focus(state)
+
+    narrow = whirling_rods().record(seconds=2)
+    monkeypatch.setattr(overlaps, "focus_on_stale", focus_on_everything)
+    wide = whirling_rods().record(seconds=2)
     assert max(left_out) > 10
     assert np.array_equal(narrow.positions, wide.positions)
     assert np.array_equal(narrow.orientations, wide.orientations)
