@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from physics._compile import Integers, Table, formula, kernel
+from physics._compile import Integers, Table, kernel
 from physics._engine.bodies import is_dynamic
 from physics._engine.records import Body, Pair
 from physics._engine.state import Focus, State
@@ -59,11 +59,24 @@ def focus_on_contacts(state: State) -> Focus:
     return state.scratch.focus
 
 
-@formula
+@kernel
 def list_marked(
-    marks: Integers, keys: Integers, new_bodies: Integers, new_pairs: Integers
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    keys: Integers,
+    old_pairs: Integers,
+    horizon: float,
+    marks: Integers,
+    new_bodies: Integers,
+    new_pairs: Integers,
 ) -> tuple[int, int]:
-    """The marked bodies and all of their pairs. Returns the counts of the two lists."""
+    """Also mark whatever is struck before ``horizon``. Returns the counts of the two new lists."""
+    for index in old_pairs:
+        pair = pairs[index]
+        pair.fresh = pair.active = False  # If it leaves the focus, no stage will clear these.
+        if pair.impact_time < horizon:
+            for body in (pair.a, pair.b):
+                marks[body] = is_dynamic(bodies[body])
     body_count = pair_count = 0
     for index in range(len(marks)):
         if marks[index]:
@@ -77,34 +90,10 @@ def list_marked(
     return body_count, pair_count
 
 
-@kernel
-def narrow(
-    bodies: Table[Body],
-    pairs: Table[Pair],
-    keys: Integers,
-    old_pairs: Integers,
-    horizon: float,
-    marks: Integers,
-    new_bodies: Integers,
-    new_pairs: Integers,
-) -> tuple[int, int]:
-    """To the bodies that are stale, or struck before ``horizon``. ``marks`` is a zero for each."""
-    for index in old_pairs:
-        pair = pairs[index]
-        pair.fresh = pair.active = False  # If it leaves the focus, no stage will clear these.
-        if pair.impact_time < horizon:
-            for body in (pair.a, pair.b):
-                marks[body] = is_dynamic(bodies[body])
-    if horizon == 0:
-        for index in range(len(bodies)):
-            marks[index] = bodies[index].stale
-    return list_marked(marks, keys, new_bodies, new_pairs)
-
-
-def _narrow_focus(state: State, horizon: float) -> Focus:
-    keys, marks = pair_keys(state), np.zeros(len(state.bodies.array), np.int64)
+def _narrow_focus(state: State, marks: Integers, horizon: float) -> Focus:
+    keys = pair_keys(state)
     bodies, pairs = np.empty(len(marks), np.int64), np.empty(len(keys), np.int64)
-    body_count, pair_count = narrow(
+    body_count, pair_count = list_marked(
         state.bodies, state.pairs, keys, in_focus(state).pairs, horizon, marks, bodies, pairs
     )
     state.scratch.focus = Focus(bodies[:body_count], pairs[:pair_count])
@@ -113,9 +102,9 @@ def _narrow_focus(state: State, horizon: float) -> Focus:
 
 def focus_on_impacts(state: State) -> Focus:
     """Look only at the bodies that have an impact ahead of them, and at all of their pairs."""
-    return _narrow_focus(state, state.dt)
+    return _narrow_focus(state, np.zeros(len(state.bodies.array), np.int64), state.dt)
 
 
 def focus_on_stale(state: State) -> Focus:
     """Look only at the bodies whose contacts must be found again, and at all of their pairs."""
-    return _narrow_focus(state, 0.0)
+    return _narrow_focus(state, state.bodies.array["stale"].astype(np.int64), 0.0)

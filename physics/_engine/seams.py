@@ -201,7 +201,10 @@ def level_seams(
     neighbours: Integers,
     dt: float,
 ) -> None:
-    """The last three lists are working room. ``firsts`` has where each body's supports start."""
+    """Supports are sought ``among`` some pairs, and ``firsts`` has where each body's start.
+
+    It and the two lists after it are working room.
+    """
     suspects = suspects[: list_suspects(bodies, pairs, chosen, firsts, suspects)]
     if len(suspects) == 0:
         return
