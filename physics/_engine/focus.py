@@ -48,6 +48,7 @@ def list_touching(pairs: Table[Pair], touching: Integers) -> int:
         touching[count] = index  # Kept only if the count rises, which spares a branch.
         count += pair.size > 0
         pair.active = False
+        pair.logged &= pair.size > 0  # Out of focus, no stage would clear it.
     return count
 
 

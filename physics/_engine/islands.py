@@ -39,7 +39,7 @@ def link_islands(
     chosen_pairs: Integers,
     every_pair: bool,
 ) -> None:
-    """Join the bodies of pairs. A floor joins nothing, as it passes no impulse on."""
+    """Join the bodies of active pairs, or of all. A floor passes no impulse on, so joins none."""
     for index in chosen_bodies:
         bodies[index].island = index
     for index in range(len(chosen_pairs)):
