@@ -70,13 +70,11 @@ def test_a_second_look_at_only_the_whirling_bodies_changes_no_bit(monkeypatch):
 
 def test_a_pair_that_has_parted_is_no_longer_taken_to_be_logged():
     """If it were, a touch that it made in a later step would go unreported."""
-    world, steps_with_logs = whirling_rods(), 0
-    for _ in range(120):
-        world.step()
-        pairs = world._state.pairs.array
-        apart = pairs[pairs["size"] == 0]
-        steps_with_logs += pairs["logged"].any()
-        # Only a second look in this very step may leave a pair both logged and apart.
-        looked = world._state.impacts.array[["a", "b"]].tolist()
-        assert set(apart[apart["logged"]][["a", "b"]].tolist()) <= set(looked)
-    assert steps_with_logs > 0
+    world = whirling_rods()
+    world.step()
+    pairs = world._state.pairs.array
+    touching = pairs["size"] > 0
+    assert 0 < touching.sum() < len(pairs)
+    pairs["logged"] = True
+    focus.focus_on_contacts(world._state)
+    assert np.array_equal(pairs["logged"], touching)
