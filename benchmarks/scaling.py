@@ -19,9 +19,8 @@ from benchmarks.speed import SCENES, STEPS, milliseconds_per_step, pile, time_sc
 MEGABYTES = 1e-6 if sys.platform == "darwin" else 1.024e-3
 REPEATS = 3
 SMALL, LARGE = 1_000, 10_000  # bodies
-TURN = (
-    100  # steps of a small pile: so many that it hardly matters that the first finds a cold cache
-)
+# Steps of a small pile. So many that it hardly matters that the first finds a cold cache.
+TURN = 100
 
 
 def peak_memory() -> float:
@@ -80,9 +79,10 @@ def measure_sleep() -> list[str]:
 
 
 def main() -> None:
-    time_scene(Ours, SCENES["Pile 100"])  # This may have to compile, which takes memory.
-    # A process for each run, since peak memory only ever rises.
+    # A process for each run, since peak memory only ever rises. A child starts from its parent's
+    # peak, so the first run, which may have to compile, is in a child too.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        pool.submit(measure_memory, 100).result()
         memories = [list(pool.map(measure_memory, [SMALL, LARGE])) for _ in range(REPEATS)]
         times = np.array([pool.submit(measure_times).result() for _ in range(REPEATS)])
     titles = ["Adding the bodies, ms", "A step, ms", "The world's memory, MB", "The process's, MB"]
