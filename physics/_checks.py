@@ -16,8 +16,6 @@ def is_symbolic(value: object) -> bool:
 
 
 def number(name: str, value: Any) -> float:
-    if type(value) is float and math.isfinite(value):  # The usual case, by a shorter way
-        return value
     try:
         if isinstance(value, str | bytes | bool | complex) or getattr(value, "shape", None):
             raise TypeError
@@ -83,8 +81,6 @@ def function(name: str, value: Kind) -> Kind:
 
 def items(name: str, value: Any, length: int, meaning: str) -> list[Any]:
     """The items of a sequence or array that must have a given length."""
-    if isinstance(value, tuple) and len(value) == length:  # The usual case, by a shorter way
-        return list(value)
     if isinstance(value, np.ndarray):
         value = value.tolist()
     ordered = hasattr(value, "__getitem__") and not isinstance(value, str | bytes | Mapping)

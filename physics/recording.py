@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, starmap
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -73,8 +73,8 @@ def contacts_by_frame(touches: Table[Touch], ends: Sequence[int]) -> tuple[Conta
     table = touches.array
     columns: list[Any] = [np.stack([table["a"], table["b"]], axis=1)]
     columns += [table[name].copy() for name in ("point", "normal", "depth", "impulse")]
-    spans = list(starmap(slice, pairwise([0, *ends])))
-    return tuple(map(Contacts, *([column[span] for span in spans] for column in columns)))
+    spans = pairwise([0, *ends])
+    return tuple(Contacts(*(column[start:stop] for column in columns)) for start, stop in spans)
 
 
 def record(
