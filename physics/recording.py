@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,10 @@ from physics.body import Body
 from physics.geometry.shapes import Shape
 
 Floats: TypeAlias = NDArray[np.float64]
+
+_MOTION = "position", "orientation", "velocity", "angular_velocity", "bounds"
+# About what a level 2 cache holds.
+_BATCH_BYTES = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +73,55 @@ class Recording:
         return f"<Recording of {len(self.shapes)} bodies in {len(self.times)} frames, {span}>"
 
 
-def contacts_by_frame(touches: Table[Touch], ends: Sequence[int]) -> tuple[Contacts, ...]:
+def contacts_by_frame(touches: Table[Touch], ends: Sequence[int]) -> list[Contacts]:
     table = touches.array
-    columns: list[Any] = [np.stack([table["a"], table["b"]], axis=1)]
-    columns += [table[name].copy() for name in ("point", "normal", "depth", "impulse")]
-    spans = pairwise([0, *ends])
-    return tuple(Contacts(*(column[start:stop] for column in columns)) for start, stop in spans)
+    bodies = np.stack([table["a"], table["b"]], axis=1)
+    points, normals = table["point"].copy(), table["normal"].copy()
+    depths, impulses = table["depth"].copy(), table["impulse"].copy()
+    spans = (slice(start, stop) for start, stop in pairwise([0, *ends]))
+    return [Contacts(bodies[at], points[at], normals[at], depths[at], impulses[at]) for at in spans]
+
+
+class _Frames:
+    """The engine writes rows, and a recording holds columns.
+
+    Frames change from one form to the other a batch at a time, while they are still in the
+    processor's cache. So a long run is never held in memory twice.
+    """
+
+    def __init__(self, frames: int, bodies: int) -> None:
+        self.motion = {
+            name: np.empty((frames, bodies, *Snapshot.dtype[name].shape)) for name in _MOTION
+        }
+        self.energy = {name: np.empty(frames) for name in ("kinetic_energy", "potential_energy")}
+        self.contacts: list[Contacts] = []
+        self.totals: list[int] = []  # Of contacts, up to each frame
+        self._frames, self._bodies = frames, bodies
+        self._snapshots, self._touches = Table(Snapshot), Table(Touch)
+        self._ends: list[int] = []  # Of each of the batch's frames among its touches
+
+    def add(self, state: State) -> None:
+        snapshots, touches = len(self._snapshots), len(self._touches)
+        self._snapshots.reuse(snapshots + self._bodies)
+        snap(state, self._snapshots, snapshots)
+        append_touches(state, self._touches)
+        self._ends.append(len(self._touches))
+        self.totals.append((self.totals[-1] if self.totals else 0) + self._ends[-1] - touches)
+        is_full = self._snapshots.array.nbytes + self._touches.array.nbytes >= _BATCH_BYTES
+        if is_full or len(self.totals) == self._frames:
+            self._end_batch()
+
+    def _end_batch(self) -> None:
+        batch = slice(len(self.contacts), len(self.totals))
+        table = self._snapshots.array.reshape(len(self._ends), self._bodies)
+        for name, column in self.motion.items():
+            column[batch] = table[name]
+        for name, sums in self.energy.items():
+            sums[batch] = table[name].sum(axis=1)
+        self.contacts += contacts_by_frame(self._touches, self._ends)
+        self._snapshots.reuse(0)
+        self._touches.reuse(0)
+        self._ends = []
 
 
 def record(
@@ -84,26 +131,23 @@ def record(
     next_frame: Callable[[], None],
     limit: SizeLimit,
 ) -> Recording:
-    snapshots, touches, ends = Table(Snapshot, len(times) * len(bodies)), Table(Touch), []
+    frames = _Frames(len(times), len(bodies))
     for frame in range(len(times)):
         if frame > 0:
             next_frame()
-        snap(state, snapshots, frame * len(bodies))
-        append_touches(state, touches)
-        ends.append(len(touches))
-        if ends[-1] > limit.contacts_per_frame * (frame + 1):
-            raise limit.exceeded(ends, times[frame])
-    table = snapshots.array.reshape(len(times), len(bodies))
-    kinetic, potential = table["kinetic_energy"].sum(axis=1), table["potential_energy"].sum(axis=1)
+        frames.add(state)
+        if frames.totals[-1] > limit.contacts_per_frame * (frame + 1):
+            raise limit.exceeded(frames.totals, times[frame])
+    kinetic, potential = frames.energy.values()
     return Recording(
         times=times,
-        positions=table["position"].copy(),
-        orientations=table["orientation"].copy(),
-        velocities=table["velocity"].copy(),
-        angular_velocities=table["angular_velocity"].copy(),
-        bounds=table["bounds"].copy(),
+        positions=frames.motion["position"],
+        orientations=frames.motion["orientation"],
+        velocities=frames.motion["velocity"],
+        angular_velocities=frames.motion["angular_velocity"],
+        bounds=frames.motion["bounds"],
         energies=Energies(kinetic, potential, kinetic + potential),
-        contacts=contacts_by_frame(touches, ends),
+        contacts=tuple(frames.contacts),
         shapes=tuple(state.shapes),
         kinds=tuple(body.kind for body in bodies),
         names=tuple(body.name for body in bodies),

@@ -104,6 +104,8 @@ def jump(bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Is
         trend.heading, trend.heading_effect = trend.change + step, trend.change_effect + effect
         trend.impulse += trend.heading
         trend.misfit += effect
+        if step == ZERO:  # An open contact
+            continue
         row.normal_impulse += step.dot(row.normal)
         if row.friction > 0:
             row.friction_impulse += across(step, row.normal)

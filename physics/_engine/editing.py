@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from physics._engine.bodies import JUMP, is_dynamic, refresh
+from physics._engine.bodies import JUMP, is_dynamic
 from physics._engine.records import Body
 from physics._engine.state import State
 from physics.geometry.shapes import Shape
@@ -72,7 +72,6 @@ def note_jump(body: Body) -> None:
     body.previous_position, body.previous_orientation = body.position, body.orientation
     body.travel += JUMP
     body.stale = True
-    refresh(body)
     wake(body)
 
 

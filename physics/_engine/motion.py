@@ -22,7 +22,10 @@ ABSURD_SPEED, ABSURD_DISTANCE = 1e8, 1e16
 def has_blown_up(body: Body, dt: float) -> bool:
     """Written so that NaN, which fails every comparison, counts too."""
     speed = body.velocity.length() + body.acceleration.length() * dt
-    spin = body.angular_velocity.length() + (body.inverse_inertia @ body.torque).length() * dt
+    spin = body.angular_velocity.length()
+    if body.torque != ZERO:  # In its own frame, since its inertia in the world's may be stale.
+        torque = body.orientation.conjugate().rotate(body.torque)
+        spin += (body.local_inverse_inertia @ torque).length() * dt
     distance = body.position.length()
     return not (speed < ABSURD_SPEED and spin * dt < ABSURD_TURN and distance < ABSURD_DISTANCE)
 

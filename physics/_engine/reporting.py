@@ -32,6 +32,7 @@ def take_snapshots(bodies: Table[Body], gravity: Vec3, out: Table[Snapshot], sta
         axes = body.orientation.to_matrix().transposed()
         solid = Solid(body.shape, body.half_size, body.radius, body.position, axes)
         snapshot.bounds = bounds_of(solid)
+        snapshot.kinetic_energy = snapshot.potential_energy = 0.0
         if body.enabled and is_dynamic(body):
             mass, spin = body.mass, axes @ body.angular_velocity
             snapshot.kinetic_energy = kinetic_energy(mass, body.velocity, body.local_inertia, spin)
