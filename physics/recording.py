@@ -19,7 +19,7 @@ from physics.geometry.shapes import Shape
 Floats: TypeAlias = NDArray[np.float64]
 
 _MOTION = "position", "orientation", "velocity", "angular_velocity", "bounds"
-# About what a level 2 cache holds.
+# Half of a level 2 cache of 1 MiB, which leaves the rest to the world.
 _BATCH_BYTES = 2**19
 
 

@@ -161,6 +161,15 @@ def test_a_blow_up_suggests_a_smaller_step(solver, force):
         world.record(2)
 
 
+def test_an_absurd_torque_on_a_new_body_is_caught_before_it_acts(solver):
+    world = World(solver=solver)
+    ball = world.add(BALL)
+    ball.apply_torque((0, 1e15, 0))
+    with pytest.raises(SimulationError, match="blew up"):
+        world.step()
+    assert ball.angular_velocity == (0, 0, 0)
+
+
 @pytest.mark.parametrize(
     "plugin",
     [

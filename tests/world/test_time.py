@@ -6,7 +6,8 @@ import pickle
 import numpy as np
 import pytest
 
-from physics import Box, Material, Plane, Quat, Sphere, World, scenes
+from physics import Box, Material, Plane, Quat, Sphere, World, recording, scenes
+from physics._engine.reporting import Snapshot
 
 BALL = Sphere(radius=0.5)
 
@@ -88,6 +89,23 @@ def test_a_recorded_throw_has_the_energies_and_bounds_of_its_parabola():
     assert run.energies.total == pytest.approx(27.5)
     assert run.bounds[:, ball, :, 1] == pytest.approx(np.add.outer(height, [-0.5, 0.5]))
     assert (run.kinds, run.names) == (("kinematic", "dynamic"), (None, "ball"))
+
+
+def test_a_long_recording_is_its_frames_taken_one_at_a_time():
+    """It is put together in batches, and each batch is written over the one before."""
+    world = scenes.mixed_rain()
+    world.bodies[-1].enabled = False
+    twin = world.copy()
+    run = world.record(3.5)
+    assert run.positions[:, :, 0].size * Snapshot.dtype.itemsize > 3 * recording._BATCH_BYTES
+    for frame in range(len(run.times)):
+        single = twin.record(0)
+        for name in "positions", "orientations", "velocities", "angular_velocities", "bounds":
+            assert np.array_equal(getattr(run, name)[frame], getattr(single, name)[0])
+        for name in "bodies", "points", "normals", "depths", "impulses":
+            assert np.array_equal(getattr(run.contacts[frame], name), getattr(twin.contacts, name))
+        assert run.energies.total[frame] == pytest.approx(sum(single.energies.total), rel=1e-12)
+        twin.step()
 
 
 def test_recorded_impulses_account_for_every_change_of_momentum(solver):
