@@ -8,6 +8,7 @@ import dataclasses
 import json
 import struct
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from figures._viewer.scene import Pane, Scene
 from physics import Recording
 
 _ALIGNMENT = 8  # a JavaScript typed array must start at a multiple of its element's size
+_PACKED_MESHES: WeakKeyDictionary[Mesh, dict[str, Any]] = WeakKeyDictionary()
 
 
 def packed(scene: Scene, *, overlaid: bool = True) -> bytes:
@@ -46,9 +48,8 @@ def _pane(pane: Pane) -> dict[str, Any]:
         "finiteBodies": pane.finite_bodies,
         "groups": [
             {
-                "vertices": _vertices(group.mesh),
-                "distantVertices": group.mesh.distant and _vertices(group.mesh.distant),
-                "extent": _extent(group.mesh),
+                "mesh": _mesh(group.mesh),
+                "distantMesh": group.mesh.distant and _mesh(group.mesh.distant),
                 "endless": group.mesh.endless,
                 "bodies": group.bodies.tolist(),
                 "scales": _single(group.scales),
@@ -72,6 +73,27 @@ def _overlays(run: Recording) -> dict[str, Any]:
     }
 
 
+def _mesh(mesh: Mesh) -> dict[str, Any]:
+    if mesh not in _PACKED_MESHES:
+        vertices = _vertices(mesh)
+        indices = np.arange(len(vertices))
+        if not mesh.creases.any():  # Otherwise few corners are alike, and the search is wasted.
+            vertices, indices = _without_repeats(vertices)
+        triangles = {"vertices": vertices, "indices": indices.astype("<u4")}
+        _PACKED_MESHES[mesh] = triangles | {"extent": _extent(mesh)}
+    return _PACKED_MESHES[mesh]
+
+
+def _without_repeats(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows, and each row's place among them. A shared corner is then lit once.
+
+    They stay in the order of first use, which a renderer's small cache of corners relies on.
+    """
+    _, firsts, places = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return rows[firsts[order]], np.argsort(order)[places.ravel()]
+
+
 def _extent(mesh: Mesh) -> dict[str, Any]:
     """A box and a ball that each hold the mesh. The ball is centred on the origin."""
     corners = mesh.corners.reshape(-1, 3)
@@ -91,7 +113,8 @@ def _vertices(mesh: Mesh) -> Array:
     """Ten numbers a corner: position, normal, marking, and three that vanish along the creases."""
     markings = np.repeat(mesh.markings[:, None, None], 3, axis=1)
     clearance = np.where(mesh.creases[:, None, :], np.eye(3), 1.0)
-    return _single(np.concatenate([mesh.corners, mesh.normals, markings, clearance], axis=2))
+    columns = [mesh.corners, mesh.normals, markings, clearance]
+    return _single(np.concatenate(columns, axis=2)).reshape(-1, 10)
 
 
 def _pack(tree: dict[str, Any]) -> bytes:

@@ -213,6 +213,25 @@ def test_the_packed_scene_holds_the_run_in_aligned_arrays():
         assert array == pytest.approx(getattr(run, name).ravel())
 
 
+@pytest.mark.parametrize(
+    ("shape", "shares_corners"),
+    [(Sphere(radius=1), True), (Capsule(radius=1, height=2), True), (Box(size=(1, 2, 3)), False)],
+)
+def test_a_packed_mesh_has_the_same_triangles_in_the_same_order(shape, shares_corners):
+    block = packed(scene_of([recorded((shape, {}))], Options()))
+    (length,) = struct.unpack_from("<I", block)
+    (group,) = json.loads(block[4 : 4 + length])["panes"][0]["groups"]
+    vertices, indices = (
+        np.frombuffer(block, each["array"], each["length"], 4 + length + each["offset"])
+        for each in (group["mesh"]["vertices"], group["mesh"]["indices"])
+    )
+    (mesh, _), corners = mesh_of(shape), vertices.reshape(-1, 10)[indices]
+    assert corners[:, :3] == pytest.approx(mesh.corners.reshape(-1, 3), abs=1e-6)
+    assert corners[:, 3:6] == pytest.approx(mesh.normals.reshape(-1, 3), abs=1e-6)
+    assert corners[::3, 6] == pytest.approx(mesh.markings)
+    assert (len(vertices) < corners.size / 2) == shares_corners
+
+
 def test_the_bundle_needs_no_other_file_and_declares_each_name_once():
     script = bundle("widget.js")
     assert not re.search(r"^import |https?:", script, re.MULTILINE)

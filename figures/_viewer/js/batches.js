@@ -1,4 +1,4 @@
-// Sorts one frame's bodies into batches, each a mesh's vertices and a row of numbers for each body.
+// Sorts one frame's bodies into batches, each a mesh and a row of numbers for each body.
 
 import { along, dot } from "./camera.js";
 
@@ -17,10 +17,10 @@ export function batchesOf(pane, frame, camera, height) {
   const [planes, bodies] = [[], []];
   for (const group of pane.groups) {
     const all = group.bodies.map((_, i) => placed(pane, frame, group, i));
-    const small = new Set(group.distantVertices ? all.filter(isSmall) : []);
+    const small = new Set(group.distantMesh ? all.filter(isSmall) : []);
     (group.endless ? planes : bodies).push(
-      { vertices: group.vertices, members: all.filter((body) => !small.has(body)) },
-      { vertices: group.distantVertices, members: [...small] },
+      { mesh: group.mesh, members: all.filter((body) => !small.has(body)) },
+      { mesh: group.distantMesh, members: [...small] },
     );
   }
 
@@ -28,8 +28,8 @@ export function batchesOf(pane, frame, camera, height) {
   const pixel = camera.distance / focal;
   const hasSunk = (body) => surfaces.some((plane) => depthIn(plane, body) > pixel / 2);
   const rowsOf = (batches, wanted = () => true) =>
-    batches.map(({ vertices, members }) => ({
-      vertices,
+    batches.map(({ mesh, members }) => ({
+      mesh,
       rows: members.filter(wanted).map((body) => body.row),
     }));
   return {
@@ -47,7 +47,7 @@ function placed(pane, frame, group, i) {
   const scale = part(group.scales, i, 3);
   const row = [...position, ...orientation, ...scale, ...part(group.colours, i, 3)];
   const [axes, size] = [axesOf(orientation), Math.max(...scale)];
-  return { position, axes, scale, size, extent: group.extent, row };
+  return { position, axes, scale, size, extent: group.mesh.extent, row };
 }
 
 /** The x, y and z axes of a body with this orientation. */

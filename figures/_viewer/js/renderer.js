@@ -140,20 +140,25 @@ class Renderer {
     gl[ghostly ? "enable" : "disable"](gl.BLEND);
   }
 
-  drawBatch({ vertices, rows }) {
+  bindMeshArray(target, array) {
     const gl = this.gl;
-    const isNew = !this.meshBuffers.has(vertices);
-    if (isNew) this.meshBuffers.set(vertices, gl.createBuffer());
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.meshBuffers.get(vertices));
-    if (isNew) gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+    const isNew = !this.meshBuffers.has(array);
+    if (isNew) this.meshBuffers.set(array, gl.createBuffer());
+    gl.bindBuffer(target, this.meshBuffers.get(array));
+    if (isNew) gl.bufferData(target, array, gl.STATIC_DRAW);
+  }
+
+  drawBatch({ mesh, rows }) {
+    const gl = this.gl;
+    this.bindMeshArray(gl.ELEMENT_ARRAY_BUFFER, mesh.indices);
+    this.bindMeshArray(gl.ARRAY_BUFFER, mesh.vertices);
     this.describeBuffer(CORNER_LAYOUT, 0, false);
 
     gl.bindBuffer(gl.ARRAY_BUFFER, this.bodyBuffer);
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(rows.flat()), gl.STREAM_DRAW);
     this.describeBuffer(BODY_LAYOUT, CORNER_LAYOUT.length, true);
 
-    const corners = vertices.length / total(CORNER_LAYOUT);
-    gl.drawArraysInstanced(gl.TRIANGLES, 0, corners, rows.length);
+    gl.drawElementsInstanced(gl.TRIANGLES, mesh.indices.length, gl.UNSIGNED_INT, 0, rows.length);
   }
 
   describeBuffer(layout, firstLocation, perBody) {
