@@ -16,7 +16,7 @@ from matplotlib.spines import Spine
 from matplotlib.text import Text
 from PIL import Image
 
-from figures._output import page_width, picture_of, pixels_of, png
+from figures._output import page_width, picture_of, pixels_of, quick_png
 from figures._style import subplots
 
 
@@ -58,7 +58,7 @@ class LivePlot:
             self._canvas.draw()
         picture = pixels_of(self._canvas)
         self.widget.layout.width = f"{page_width(picture)}px"
-        self.widget.value = png(picture, quick=True)
+        self.widget.value = quick_png(picture)
 
     def _paint_over_background(self) -> None:
         contents = [artist for ax in self._figure.axes for artist in _contents(ax)]

@@ -2,6 +2,8 @@
 
 import base64
 import io
+import struct
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,11 +28,28 @@ def picture_of(figure: Figure) -> Image.Image:
     return Image.open(buffer).convert("RGB")
 
 
-def png(picture: Image.Image, *, quick: bool = False) -> bytes:
-    """Encode a picture without loss; `quick` trades a larger file for time."""
+def png(picture: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    picture.save(buffer, format="png", compress_level=1 if quick else 7)
+    picture.save(buffer, format="png", compress_level=7)
     return buffer.getvalue()
+
+
+def quick_png(picture: Image.Image) -> bytes:
+    """Encode an RGB picture in a third of Pillow's least time, which goes on choosing filters.
+
+    A plot is mostly blank, so it is no larger without them.
+    """
+
+    def chunk(kind: bytes, content: bytes) -> bytes:
+        check = zlib.crc32(kind + content)
+        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", check)
+
+    rows = np.asarray(picture).reshape(picture.height, 3 * picture.width)
+    unfiltered = np.pad(rows, ((0, 0), (1, 0)))  # A row's first byte names its filter.
+    bits, rgb = 8, 2
+    header = chunk(b"IHDR", struct.pack(">IIBBxxx", *picture.size, bits, rgb))
+    pixels = chunk(b"IDAT", zlib.compress(unfiltered.data, level=1))
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
 
 
 def in_256_colours(picture: Image.Image) -> Image.Image:

@@ -3,18 +3,22 @@
 import io
 
 import numpy as np
+import pytest
 from PIL import Image
 
-from figures._output import in_256_colours, png
+from figures._output import in_256_colours, png, quick_png
 
 
-def decoded(picture):
-    return np.asarray(Image.open(io.BytesIO(png(picture))).convert("RGB")).astype(int)
+def decoded(picture, encode=png):
+    Image.open(io.BytesIO(encode(picture))).verify()  # Reading alone skips the checksums.
+    return np.asarray(Image.open(io.BytesIO(encode(picture))).convert("RGB")).astype(int)
 
 
-def test_png_keeps_every_colour():
-    noise = np.random.default_rng(0).integers(0, 256, (40, 60, 3), dtype=np.uint8)
-    assert (decoded(Image.fromarray(noise)) == noise).all()
+@pytest.mark.parametrize("encode", [png, quick_png])
+@pytest.mark.parametrize("size", [(1, 1), (40, 61)])
+def test_png_keeps_every_colour(size, encode):
+    noise = np.random.default_rng(0).integers(0, 256, (*size, 3), dtype=np.uint8)
+    assert np.array_equal(decoded(Image.fromarray(noise), encode), noise)
 
 
 def test_a_picture_with_few_colours_is_unchanged():
