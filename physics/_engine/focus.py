@@ -17,12 +17,12 @@ from physics.broadphase.pairs import KEY_BASE, bodies_in
 
 
 @lru_cache(maxsize=8)
-def _all_rows(count: int) -> Integers:
+def all_rows(count: int) -> Integers:
     return np.arange(count, dtype=np.int64)
 
 
 def everything(state: State) -> Focus:
-    return Focus(_all_rows(len(state.bodies.array)), _all_rows(len(state.pairs.array)))
+    return Focus(all_rows(len(state.bodies.array)), all_rows(len(state.pairs.array)))
 
 
 def in_focus(state: State) -> Focus:
@@ -56,7 +56,7 @@ def focus_on_contacts(state: State) -> Focus:
     """Look at every body, but only at the pairs that have contacts. None is left active."""
     touching = np.empty(len(state.pairs.array), np.int64)
     touching = touching[: list_touching(state.pairs, touching)]
-    state.scratch.focus = Focus(_all_rows(len(state.bodies.array)), touching)
+    state.scratch.focus = Focus(all_rows(len(state.bodies.array)), touching)
     return state.scratch.focus
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from physics._compile import Integers, Table, formula, inlined_formula, kernel
 from physics._engine.bodies import is_dynamic, least_gap, slop_of, solid_of
 from physics._engine.fetching import FOR_FILTERS, FOR_SOLID, prefetch_ends, prefetch_touching
-from physics._engine.focus import everything, in_focus, pair_keys
+from physics._engine.focus import all_rows, in_focus, pair_keys
 from physics._engine.lookahead import BOUNCE_SPEED
 from physics._engine.records import Body, Contact, Pair, Support
 from physics._engine.state import State
@@ -196,19 +196,16 @@ def level_seams(
     chosen: Integers,
     among: Integers,
     supports: Table[Support],
-    firsts: Integers,
-    suspects: Integers,
-    neighbours: Integers,
+    room: Integers,
     dt: float,
 ) -> None:
-    """Supports are sought ``among`` some pairs, and ``firsts`` has where each body's start.
-
-    It and the two lists after it are working room.
-    """
-    suspects = suspects[: list_suspects(bodies, pairs, chosen, firsts, suspects)]
-    if len(suspects) == 0:
+    """Supports are sought ``among`` some pairs. The three lists made here share one ``room``."""
+    firsts, room = room[: len(bodies)], room[len(bodies) :]  # Where each body's supports start
+    count = list_suspects(bodies, pairs, chosen, firsts, room)
+    if count == 0:
         return
-    neighbours = neighbours[: list_neighbours(pairs, keys, among, firsts, neighbours)]
+    suspects, room = room[:count], room[count:]
+    neighbours = room[: list_neighbours(pairs, keys, among, firsts, room)]
     list_supports(bodies, pairs, contacts, neighbours, supports, firsts, dt)
     for index in range(len(suspects)):
         prefetch_touching(pairs, suspects, index, bodies, contacts, FOR_SOLID)
@@ -227,11 +224,10 @@ def level_seams(
 
 
 def smooth_seams(state: State) -> None:
+    bodies, pairs, contacts = state.bodies, state.pairs, state.contacts
     focus, keys, supports = in_focus(state), pair_keys(state), state.scratch.supports
-    firsts = np.empty(len(state.bodies.array), np.int64)
     # A body that is out of focus may be in a pair that is not, and its supports are needed too.
-    among = focus.pairs if len(focus.bodies) == len(firsts) else everything(state).pairs
-    suspects, neighbours = np.empty(len(focus.pairs), np.int64), np.empty(len(among), np.int64)
+    among = focus.pairs if len(focus.bodies) == len(bodies.array) else all_rows(len(keys))
+    room = np.empty(len(bodies.array) + len(focus.pairs) + len(among), np.int64)
     supports.reuse(2 * min(len(among), state.contacts_used))  # Two for each pair with contacts
-    tables = state.bodies, state.pairs, state.contacts
-    level_seams(*tables, keys, focus.pairs, among, supports, firsts, suspects, neighbours, state.dt)
+    level_seams(bodies, pairs, contacts, keys, focus.pairs, among, supports, room, state.dt)

@@ -62,6 +62,6 @@ def search_tree(items: Table[Item]) -> Integers:
     """The keys of the pairs that overlap, by their labels. The items are shuffled."""
     nodes = Table(Node, 2 * len(items))
     if len(items):
-        nodes.resize(build_tree(items, nodes, LEAF_SIZE))
+        nodes.reuse(build_tree(items, nodes, LEAF_SIZE))
     waiting = np.empty(2 * len(nodes) + 2, np.int64)
     return gather(partial(descend, items, nodes, waiting), len(items))
