@@ -53,11 +53,15 @@ def start_trends(
 def lowest_point(
     slope_u: float, slope_v: float, uu: float, uv: float, vv: float
 ) -> tuple[float, float]:
-    """Where slope_u·u + slope_v·v + (uu·u² + 2uv·u·v + vv·v²)/2 is least."""
+    """Where slope_u·u + slope_v·v + (uu·u² + 2uv·u·v + vv·v²)/2 is least, with v not negative.
+
+    To turn back along the old heading would mean that the model is wrong, as where a row slips.
+    """
     determinant = uu * vv - uv * uv
     if vv > 0 and determinant > 1e-10 * uu * vv:  # Otherwise the two directions are as one.
-        u = (uv * slope_v - vv * slope_u) / determinant
-        return u, (uv * slope_u - uu * slope_v) / determinant
+        v = (uv * slope_u - uu * slope_v) / determinant
+        if v >= 0:  # Otherwise u would make up for a step that is not taken, and overshoot.
+            return (uv * slope_v - vv * slope_u) / determinant, v
     return -slope_u / uu if uu > 0 else 0.0, 0.0
 
 
@@ -84,8 +88,7 @@ def plan_jump(
         heading_size += trend.heading.dot(trend.heading)
         impulse_size += trend.impulse.dot(trend.impulse)
     further, onward = lowest_point(slope_change, slope_heading, changes, mixed, headings)
-    # Never undo most of what the sweeps did, or turn back: either means the model is wrong.
-    further, onward = max(further, -0.5), max(onward, 0.0)
+    further = max(further, -0.5)  # Never undo most of what the sweeps did.
     length = abs(further) * sqrt(change_size) + onward * sqrt(heading_size)
     allowed = LONGEST_JUMP * sqrt(impulse_size)
     share = allowed / length if length > allowed else 1.0

@@ -20,6 +20,20 @@ from physics.mechanics.kinematics import arrival, position_after, velocity_after
 from physics.mechanics.tumbling import tumble
 
 
+@formula
+def next_impact(
+    pair: Pair, a: Body, b: Body, contacts: Table[Contact], dt: float
+) -> tuple[float, float]:
+    """A time and a speed. A pair that only lands, and gently, is left to the resting contacts."""
+    start, stop = pair.first, pair.first + pair.size
+    if not is_lively(a, b, dt):
+        swift = max(SWIFT * min(a.thickness, b.thickness) / dt, BOUNCE_SPEED)
+        if first_arrival(contacts, start, stop, a, b, swift)[0] >= dt:
+            return math.inf, 0.0
+    # A gentler corner may come first, and the body must not fly through it to the swift one.
+    return first_arrival(contacts, start, stop, a, b, BOUNCE_SPEED)
+
+
 @kernel
 def time_impacts(
     bodies: Table[Body],
@@ -38,10 +52,7 @@ def time_impacts(
         pair = pairs[chosen_pairs[index]]
         if pair.fresh:
             a, b = bodies[pair.a], bodies[pair.b]
-            swift = 0.0 if is_lively(a, b, dt) else SWIFT * min(a.thickness, b.thickness) / dt
-            pair.impact_time, pair.impact_speed = first_arrival(
-                contacts, pair.first, pair.first + pair.size, a, b, max(swift, BOUNCE_SPEED)
-            )
+            pair.impact_time, pair.impact_speed = next_impact(pair, a, b, contacts, dt)
         if pair.impact_time < dt:
             any_impact = True
             for body in (bodies[pair.a], bodies[pair.b]):

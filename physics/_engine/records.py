@@ -141,7 +141,8 @@ class Island(Record):
     touching: bool
     calm: bool  # Its last solve needed no more than one iteration.
     still_time: float  # s: the least of its bodies'
-    motion: float  # m/s: the root mean square of its bodies' speeds
+    drift: Vec3  # The sum of its bodies' velocities
+    motion: float  # m/s: the root mean square of their speeds, less what they have in common
     bodies: int
     unsolved_steps: int  # Since its resting contacts last met their tolerance
     error: float  # m/s: the largest correction in its last sweep

@@ -10,7 +10,7 @@ from physics._engine.relaxation import Effort, solve
 from physics._engine.rows import gather_rows, recall_impulses, remember_impulses
 from physics._engine.state import State
 from physics.maths.scalar import sqrt
-from physics.maths.vector import Vec3, across
+from physics.maths.vector import ZERO, Vec3, across
 from physics.mechanics.friction import mixed_friction
 from physics.mechanics.impulse import mixed_restitution
 from physics.mechanics.kinematics import point_velocity
@@ -47,11 +47,13 @@ def time_left(a: Body, b: Body, dt: float) -> float:
 
 @kernel
 def measure_motion(bodies: Table[Body], islands: Table[Island]) -> None:
+    """A stack that slides as a whole is as still as one that stands, and is solved as well."""
     for island in islands:
-        island.motion, island.bodies, island.calm = 0.0, 0, True
+        island.motion, island.drift, island.bodies, island.calm = 0.0, ZERO, 0, True
     for body in bodies:
         if body.awake:
             island, size = islands[body.island], body.reach + body.radius
+            island.drift += body.start_velocity
             island.motion += body.start_velocity.dot(body.start_velocity)
             island.motion += body.start_spin.dot(body.start_spin) * size * size
             if island.bodies == 0 or body.unsolved_steps < island.unsolved_steps:
@@ -60,7 +62,8 @@ def measure_motion(bodies: Table[Body], islands: Table[Island]) -> None:
             island.calm &= body.calm
     for island in islands:
         if island.bodies > 0:
-            island.motion = sqrt(island.motion / island.bodies)
+            common = island.drift.dot(island.drift) / island.bodies
+            island.motion = sqrt(max(island.motion - common, 0.0) / island.bodies)
 
 
 @kernel

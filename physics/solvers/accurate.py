@@ -26,9 +26,9 @@ CONTACTS = Effort(
     most_sweeps=500,
     tolerance=1e-7,
     calm_tolerance=2e-6,
-    coarseness=0.002,
-    least_work=2000,
-    least_sweeps=16,
+    coarseness=0.001,
+    least_work=800,
+    least_sweeps=8,
 )
 # Rougher, because an error is a distance of tolerance × step, and is seen again in the next step.
 OVERLAPS = Effort(most_sweeps=100, tolerance=1e-4, coarseness=0.004, least_work=500)

@@ -54,7 +54,7 @@ def sag_of_a_stack_on_few_sweeps(solver):
 
 
 def worst_sway_of_tall_stacks(solver):
-    return max(farthest_move(stack(solver, [1] * 20, seed), 20) for seed in range(3))
+    return max(farthest_move(stack(solver, [1] * 30, seed), 20) for seed in range(3))
 
 
 def crushing_by_a_heavy_cube(solver):

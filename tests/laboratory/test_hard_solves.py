@@ -1,0 +1,71 @@
+"""Cases in which the iterative solver, or its choice of when to stop, could be led astray."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import nnls
+
+from physics import Box, Material, Plane, Quat, World, geometry
+from physics._engine.conjugate import lowest_point
+
+DT = 1 / 60
+NUMBERS = st.floats(-3, 3)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(NUMBERS, NUMBERS, st.floats(0.5, 3), NUMBERS, st.floats(0.5, 3))
+def test_a_jump_lands_lowest_among_those_that_do_not_turn_back(x, y, first, mixed, second):
+    matrix, target = np.array([[first, mixed], [0, second]]), np.array([x, y])
+    (uu, uv), (_, vv) = matrix.T @ matrix
+    # Only v must not be negative, so u is the difference of two numbers that are not.
+    (forwards, v, backwards), _ = nnls(np.c_[matrix, -matrix[:, 0]], target)
+    found = lowest_point(*(-matrix.T @ target), uu, uv, vv)
+    assert found == pytest.approx((forwards - backwards, v), abs=1e-6)
+
+
+# In the last six, the solver's best jump would turn back along its old heading.
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 326, 973, 1248, 1674, 1690, 2727])
+def test_a_corner_that_strikes_the_floor_obeys_coulombs_law(seed):
+    chance, world = np.random.default_rng(seed), World(gravity=(0, 0, 0))
+    friction = chance.uniform(0.1, 1)
+    material, brick = Material(dynamic_friction=friction), Box(size=chance.uniform(0.2, 1, 3))
+    world.add(Plane(), kind="static", material=material)
+    body = world.add(brick, orientation=chance.normal(size=4), material=material)
+    corner = geometry.support(brick, body.pose, (0, -1, 0))
+    body.velocity = before = (10 * chance.normal(), -20, 10 * chance.normal())
+    body.position = (0, 20 * DT * (1 - 1e-9) - corner.y, 0)  # It strikes as the step ends.
+    world.step()
+    kick = np.subtract(body.velocity, before)
+    velocity = np.add(body.velocity, np.cross(body.angular_velocity, corner))
+    drag, slip = kick[::2] / kick[1], velocity[::2]
+    assert velocity[1] == pytest.approx(0, abs=1e-6)
+    assert np.linalg.norm(drag) <= friction + 1e-9
+    assert drag * np.linalg.norm(slip) == pytest.approx(-friction * slip, abs=1e-6)
+
+
+def test_a_gentle_corner_strikes_in_its_turn_before_a_swift_one(bench):
+    """The plank's left end comes down at 0.4 m/s and its right end at 2, both within one step."""
+    tilt, gap = 0.012, 0.001
+    height = gap + np.sin(tilt) + 0.1 * np.cos(tilt)
+    plank = {
+        "position": (0, height, 0),
+        "orientation": Quat.from_axis_angle((0, 0, 1), tilt),
+        "velocity": (0, -1.2, 0),
+        "angular_velocity": (0, 0, -0.8),
+    }
+    parts = [(Box(size=(2, 0.2, 0.2)), plank), (Plane(), {"kind": "static"})]
+    world, *_ = bench.build(parts, gravity=0, report_events=True)
+    world.step()
+    assert world.events[0].time == pytest.approx(gap / 0.4, rel=0.01)
+
+
+@pytest.mark.parametrize("speed", [0, 3, 30])
+def test_a_stack_that_slides_on_ice_stands_as_well_as_one_at_rest(speed):
+    world = World(sleeping=False)
+    world.add(Plane(), kind="static", material=Material(dynamic_friction=0))
+    for level in range(20):
+        world.add(Box(size=(1, 1, 1)), position=(0, level + 0.5, 0), velocity=(speed, 0, 0))
+    run = world.record(5, every=6)
+    places = run.positions[:, 1:] - np.multiply.outer(run.times, (speed, 0, 0))[:, None]
+    assert np.abs(places - places[0]).max() < 3e-4
