@@ -6,6 +6,7 @@ from physics._engine.records import Body, Contact
 from physics._engine.seams import OVERHEAD
 from physics.geometry.convex import support
 from physics.geometry.parts import Store, part_at
+from physics.geometry.solid import MESH
 
 # Cosine of a quarter of a degree. Two contacts this nearly parallel bear a body together.
 TOGETHER = 1 - 1e-5
@@ -18,6 +19,8 @@ def is_covered(contact: Contact, cover: Contact, a: Body, b: Body, shapes: Store
     if same_a == same_b or not OVERHEAD < contact.normal.dot(cover.normal) < TOGETHER:
         return False
     floor, up = (b, -cover.normal) if same_a else (a, cover.normal)
+    if floor.shape == MESH:  # Triangles that share their highest corner would pass for level.
+        return False
     obstacle, seat = (contact.leaf_b, cover.leaf_b) if same_a else (contact.leaf_a, cover.leaf_a)
     whole = assembly_of(floor, solid_of(floor), shapes)
     step = (support(part_at(whole, obstacle), up) - support(part_at(whole, seat), up)).dot(up)

@@ -21,7 +21,7 @@ def difference(first: Contact, second: Contact, size: float) -> float:
 
 @formula
 def worth(found: Table[Contact], chosen: int, index: int, a: Body, b: Body, time: float) -> float:
-    """First the deepest. Then the one that is least like those chosen and soonest needed.
+    """The deepest to come, the nearest now, then whichever is least like those and soonest needed.
 
     Every other choice ignores the need, as the near contacts may swing a far corner down.
     """
@@ -34,6 +34,8 @@ def worth(found: Table[Contact], chosen: int, index: int, a: Body, b: Body, time
         novelty = min(novelty, difference(contact, found[other], min(a.thickness, b.thickness)))
     if novelty <= SAME_PLACE * slop:
         return -math.inf
+    if chosen == 1:
+        return -contact.gap
     return novelty / (slop + max(gap, 0.0)) if chosen % 2 == 1 else novelty
 
 

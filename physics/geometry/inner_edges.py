@@ -16,7 +16,7 @@ from physics.geometry.gjk import padded
 from physics.geometry.manifold import Manifold, Point, single_point
 from physics.geometry.outlines import face_normal, leading_segment
 from physics.geometry.parts import Assembly, next_leaf, part_at
-from physics.geometry.solid import roll
+from physics.geometry.solid import CAPSULE, CYLINDER, roll
 from physics.maths.scalar import clamp
 from physics.maths.vector import ZERO, Vec3
 
@@ -88,6 +88,12 @@ def is_along_an_edge(triangle: Convex, normal: Vec3, slack: float) -> bool:
 
 
 @formula
+def lies_down(body: Convex, up: Vec3) -> bool:
+    """Whether the straight side of a capsule or a cylinder is nearly level."""
+    return body.kind in (CAPSULE, CYLINDER) and body.axes.y.cross(up).length() > NEARLY_LEVEL
+
+
+@formula
 def turned_to(
     face: Vec3, triangle: Convex, body: Convex, manifold: Manifold, points: Table[Point]
 ) -> Manifold:
@@ -131,9 +137,10 @@ def without_ghosts(
         return single_point(flat.on_a, flat.normal, gap, points), False
     if showing != ZERO and (touches or is_along_an_edge(triangle, manifold.normal, 2 * slack)):
         return turned_to(showing, triangle, body, manifold, points), False
-    # A flat side that hangs over the triangle may swing down on it. A round one has a lowest point.
+    # A flat or straight side that hangs over the triangle may swing down on it. A ball's cannot.
     is_flat = face_normal(body, -manifold.normal) != ZERO
-    hangs_over = manifold.normal.dot(flat.normal) > NEARLY_LEVEL
-    if is_flat and (hangs_over or (stands and deepest.gap < -5 * slack)):
+    is_level = manifold.normal.dot(flat.normal) > NEARLY_LEVEL
+    hangs_over = is_level and (is_flat or lies_down(body, flat.normal))
+    if hangs_over or (is_flat and stands and deepest.gap < -5 * slack):
         return turned_to(flat.normal, triangle, body, manifold, points), False
     return manifold, True

@@ -126,12 +126,13 @@ def test_a_ball_rolls_off_the_end_of_a_mesh_as_off_a_box():
     np.testing.assert_allclose(ends[1], ends[0], atol=0.01)
 
 
-def test_bodies_land_on_fine_rolling_ground_without_sinking_or_jumping():
+@pytest.mark.parametrize("shift", [0, 0.001, 0.005, 0.09])
+def test_bodies_land_on_fine_rolling_ground_without_sinking_or_jumping(shift):
     """At a saddle, a neighbour can seem to put the body beneath a triangle."""
     ground, world = terrain(lambda x, z: 0.1 * np.sin(x) * np.cos(z), size=16, cells=160), World()
     world.add(ground, kind="static")
     for index, name in enumerate(list(BODIES) * 4):
-        stand(world, name, (2 * (index % 7) - 6, 1, 2 * (index // 7) - 4))
+        stand(world, name, (2 * (index % 7) - 6 + shift, 1, 2 * (index // 7) - 4))
     run = world.record(seconds=1.5)
     assert np.linalg.norm(np.diff(run.bounds.mean(axis=2), axis=0), axis=2).max() < 0.1
     assert max(each.depths.max(initial=0) for each in run.contacts) < 0.003
