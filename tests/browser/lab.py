@@ -41,6 +41,7 @@ CHROMIUM_FLAGS = [
 VIEWS = "canvas, img.widget-image"
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
+_TWO_FRAMES = "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
 
 # The kernel serves widgets beside the cells, so its status does not tell whether both are done.
 _WATCH_MESSAGES = f"""() => {{
@@ -53,6 +54,12 @@ _WATCH_MESSAGES = f"""() => {{
         if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
     }});
 }}"""
+
+
+def wait_for_fine_pictures(page):
+    """A player that has stopped draws its rough picture again a moment later."""
+    page.evaluate(_TWO_FRAMES)
+    page.wait_for_function("!document.querySelector('[data-refining]')")
 
 
 def find_chromium():
@@ -188,9 +195,7 @@ class Lab:
             self.wait_for_paint()
 
     def wait_for_paint(self):
-        self.page.evaluate(
-            "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
-        )
+        self.page.evaluate(_TWO_FRAMES)
 
     @property
     def widgets(self):
@@ -243,7 +248,7 @@ class Lab:
     def picture(self, locator):
         """The PNG that a player's canvas or a plot's image holds, once it is on the screen."""
         locator.scroll_into_view_if_needed()
-        self.wait_for_paint()
+        wait_for_fine_pictures(self.page)
         return bytes(locator.evaluate(_PICTURE_BYTES))
 
 
@@ -264,6 +269,7 @@ def main():
             path = options.folder / f"{options.notebook.stem}-{number}.png"
             lab.scroll_to(widget)
             lab.pause(widget)
+            wait_for_fine_pictures(lab.page)
             widget.screenshot(path=path)
             print(path)
         for problem in lab.errors + lab.outside_requests:

@@ -11,7 +11,7 @@ import figures
 from figures._viewer.page import as_text
 from figures._viewer.scene import Options, scene_of
 from physics import Plane, Sphere, World
-from tests.browser.lab import CHROMIUM_FLAGS, PATIENCE, find_chromium
+from tests.browser.lab import CHROMIUM_FLAGS, PATIENCE, find_chromium, wait_for_fine_pictures
 from tests.browser.test_player import changed
 
 NAME = '</script><!--<b id="x">é & "ball"</b>'
@@ -45,7 +45,7 @@ def page(needs_chromium, tmp_path_factory):
 
 
 def picture(page):
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    wait_for_fine_pictures(page)
     png = page.locator("canvas").last.screenshot()
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
 

@@ -1,5 +1,6 @@
 """The player's own controls, and widgets that fail, in real JupyterLab."""
 
+import base64
 import io
 
 import numpy as np
@@ -133,6 +134,28 @@ def test_the_browser_cuts_off_no_shadow(notebook):
     picture = picture_of(figures.still(names["odd_shapes"](), camera=camera))
     still = np.asarray(picture.resize(live.shape[1::-1], Image.Resampling.BOX), dtype=int)
     assert changed(live, still) < 0.002
+
+
+def test_without_a_graphics_card_a_new_picture_is_rough_and_then_turns_fine(player):
+    player.root.evaluate(
+        """root => root.addEventListener("figures-draw", () => {
+            root.drawn = [...(root.drawn ?? []), root.querySelector("canvas").toDataURL()];
+        })"""
+    )
+    player.picture()
+    player.root.evaluate("root => root.drawn = []")
+    player.press("Step forward")
+    fine = player.picture()
+    # The second drawing raises no event, or the latency benchmark could take it for a new run.
+    (address,) = player.root.evaluate("root => root.drawn")
+    png = base64.b64decode(address.partition(",")[2])
+    rough = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
+
+    def sharp_steps(picture):
+        return (np.abs(np.diff(picture, axis=0)).max(axis=2) > 150).sum()
+
+    assert changed(rough, fine) < 0.005
+    assert sharp_steps(fine) < 0.7 * sharp_steps(rough)
 
 
 def test_scrubbing_and_single_steps(player):

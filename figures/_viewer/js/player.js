@@ -4,10 +4,11 @@ import { Camera, clamp } from "./camera.js";
 import { Controls, element } from "./controls.js";
 import { GESTURE_HELP, listenForGestures } from "./gestures.js";
 import { drawOverlays } from "./overlays.js";
-import { sharedRenderer } from "./renderer.js";
+import { sharedRenderers } from "./renderer.js";
 import { frameAt, momentsOf } from "./timeline.js";
 
 const LONGEST_TICK = 0.25; // seconds; after a stall the run resumes where it was
+const REST = 200; // ms that a rough picture must stand before it is drawn again, finely
 const NO_WEBGL = "This browser has WebGL2 switched off. figures.still(run) draws without it.";
 
 export class Player {
@@ -54,8 +55,12 @@ export class Player {
     if (rewind && !this.held) [this.time, this.playing, this.lastTick] = [0, true, null];
     this.layOutPanes();
     this.root.hidden = false;
-    this.requestDraw();
-    if (this.visible) this.draw(); // A reader is waiting, so start before the next tick is due.
+    this.drawnMoment = null;
+    // A reader is waiting, so start before the next tick is due. The controls come after, since
+    // a change to them would make the drawing wait for a new layout of the page.
+    if (this.visible) this.draw();
+    this.controls.reflect(this);
+    this.requestTick();
   }
 
   layOutPanes() {
@@ -66,7 +71,8 @@ export class Player {
     }
     [...this.stage.children].forEach((node, i) => {
       node.style.aspectRatio = aspect;
-      node.lastChild.textContent = panes[i].label;
+      const [caption, { label }] = [node.lastChild, panes[i]];
+      if (caption.textContent !== label) caption.textContent = label;
     });
   }
 
@@ -130,12 +136,30 @@ export class Player {
 
   draw() {
     this.drawnMoment = this.moment;
-    const renderer = sharedRenderer();
-    if (!renderer) {
+    const renderers = sharedRenderers();
+    if (!renderers) {
       this.stage.textContent = NO_WEBGL;
       this.playing = false;
       return;
     }
+    this.paint(renderers.rough ?? renderers.fine);
+    this.refineLater(Boolean(renderers.rough) && !this.playing);
+    this.root.dispatchEvent(new Event("figures-draw"));
+  }
+
+  /** The attribute tells whatever photographs the page that a better picture is on its way. */
+  refineLater(wanted) {
+    clearTimeout(this.refinement);
+    this.root.toggleAttribute("data-refining", wanted);
+    if (!wanted) return;
+    this.refinement = setTimeout(() => {
+      this.refineLater(false);
+      const renderers = sharedRenderers();
+      if (renderers) this.paint(renderers.fine);
+    }, REST);
+  }
+
+  paint(renderer) {
     this.scene.panes.forEach((pane, i) => {
       const canvas = this.stage.children[i].firstChild;
       const width = Math.max(1, Math.round(canvas.clientWidth * devicePixelRatio));
@@ -148,12 +172,11 @@ export class Player {
       context.drawImage(renderer.draw(pane, frame, this.camera, width, height), 0, 0);
       if (pane.bounds) drawOverlays(context, pane, frame, this.camera, this.overlays);
     });
-
-    this.root.dispatchEvent(new Event("figures-draw"));
   }
 
   dispose() {
     cancelAnimationFrame(this.request);
+    clearTimeout(this.refinement);
     for (const observer of this.observers) observer.disconnect();
     this.root.remove();
   }

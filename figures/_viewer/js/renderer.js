@@ -4,26 +4,40 @@ import { batchesOf, furthest } from "./batches.js";
 import { clamp } from "./camera.js";
 import { SHADERS } from "./shaders.js";
 
-const SHADOW_SIZE = { card: 2048, software: 1024 };
+const SHADOW_SIZE = { fine: 2048, rough: 1024 };
 const CORNER_LAYOUT = [3, 3, 1, 3]; // position, normal, marking, clearance
 const BODY_LAYOUT = [3, 4, 3, 3]; // position, orientation, scale, colour
 const total = (layout) => layout.reduce((a, b) => a + b);
 
 /**
- * The page's one renderer, or null without WebGL2. A browser allows few contexts and a chapter has
+ * The page's renderers, or null without WebGL2. A browser allows few contexts and a chapter has
  * many players, each with its own copy of this module, so they meet under a global symbol.
+ *
+ * With no graphics card, smooth edges and fine shadows take nearly half of a frame's time. Then
+ * there is a `rough` renderer as well as the `fine` one.
  */
-export function sharedRenderer() {
-  const key = Symbol.for("physics-book renderer" + JSON.stringify(SHADERS));
-  if (!globalThis[key] || globalThis[key].gl.isContextLost()) {
-    const open = (options) =>
-      document.createElement("canvas").getContext("webgl2", { alpha: false, ...options });
-    // With no graphics card, smooth edges and fine shadows take too much of a frame's time.
-    const card = open({ failIfMajorPerformanceCaveat: true });
-    const gl = card ?? open({ antialias: false });
-    globalThis[key] = gl && new Renderer(gl, card ? SHADOW_SIZE.card : SHADOW_SIZE.software);
+export function sharedRenderers() {
+  const key = Symbol.for("physics-book renderers" + JSON.stringify(SHADERS));
+  const isLost = (renderer) => renderer.gl.isContextLost();
+  if (!globalThis[key] || Object.values(globalThis[key]).some(isLost)) {
+    globalThis[key] = openRenderers();
   }
   return globalThis[key];
+}
+
+function openRenderers() {
+  const open = (antialias) =>
+    document.createElement("canvas").getContext("webgl2", { alpha: false, antialias });
+  const gl = open(true);
+  if (!gl) return null;
+  const fine = new Renderer(gl, SHADOW_SIZE.fine);
+  return isSoftware(gl) ? { fine, rough: new Renderer(open(false), SHADOW_SIZE.rough) } : { fine };
+}
+
+/** By name, since Chromium's software renderer passes `failIfMajorPerformanceCaveat`. */
+function isSoftware(gl) {
+  const unmasked = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
+  return /SwiftShader|llvmpipe|Basic Render/.test(gl.getParameter(unmasked ?? gl.RENDERER));
 }
 
 class Program {
