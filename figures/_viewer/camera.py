@@ -83,13 +83,16 @@ def axes_at(azimuth: float, elevation: float) -> Array:
 
 def fitted(camera: Camera, runs: Sequence[Recording], aspect: float) -> Viewpoint:
     """Fill in what `camera` leaves open, so that the action just fits the picture."""
+    angles = float(camera.azimuth), float(camera.elevation)
+    if camera.target and camera.distance:
+        return Viewpoint(np.array(camera.target), float(camera.distance), *angles)
     points = np.concatenate([_landmarks(run) for run in runs])
-    axes = axes_at(camera.azimuth, camera.elevation)
+    axes = axes_at(*angles)
     slopes = np.array([aspect, 1]) * math.tan(LOOK.field_of_view / 2) / _MARGIN
     target = np.array(camera.target or _middle(points @ axes.T, slopes) @ axes)
     seen = (points - target) @ axes.T
     distance = camera.distance or (seen[:, 2:] + np.abs(seen[:, :2]) / slopes).max()
-    return Viewpoint(target, float(distance), float(camera.azimuth), float(camera.elevation))
+    return Viewpoint(target, float(distance), *angles)
 
 
 def _middle(seen: Array, slopes: Array) -> Array:
