@@ -15,7 +15,14 @@ def is_symbolic(value: object) -> bool:
     return hasattr(value, "free_symbols")
 
 
+def _is_plain(value: object) -> bool:
+    """True of nearly every number given. The full checks would be a third of adding a body."""
+    return type(value) in (float, int) and -1e300 < value < 1e300  # type: ignore[operator]
+
+
 def number(name: str, value: Any) -> float:
+    if _is_plain(value):
+        return float(value)
     try:
         if isinstance(value, str | bytes | bool | complex) or getattr(value, "shape", None):
             raise TypeError
@@ -93,6 +100,12 @@ def items(name: str, value: Any, length: int, meaning: str) -> list[Any]:
 
 def numbers(name: str, value: Any, labels: str) -> list[float]:
     """One finite number for each letter of ``labels``."""
+    if (
+        isinstance(value, (tuple, list))
+        and len(value) == len(labels)
+        and all(map(_is_plain, value))
+    ):
+        return list(map(float, value))
     parts = items(name, value, len(labels), f"numbers ({', '.join(labels)})")
     return [number(f"{name}.{label}", part) for label, part in zip(labels, parts, strict=True)]
 

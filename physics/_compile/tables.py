@@ -130,7 +130,8 @@ class Table(Generic[Row]):
             storage.view(np.uint8)[: self.array.nbytes] = self.array.view(np.uint8)
             self._use(storage, length)
         else:
-            self._storage[len(self) : length].view(np.uint8).fill(0)
+            start, stop = self.array.nbytes, length * self.array.itemsize
+            np.asarray(self._memory[start:stop]).fill(0)
             self.array = self._storage[:length]
 
     def reuse(self, length: int) -> None:
@@ -139,6 +140,11 @@ class Table(Generic[Row]):
             self.resize(length)
         elif length != len(self.array):
             self.array = self._storage[:length]
+
+    def reserve(self, length: int) -> None:
+        """The same for a table that may be longer than it needs to be, and so seldom changes."""
+        if length > len(self.array):
+            self.reuse(length)
 
     def keep(self, wanted: NDArray[np.bool_]) -> None:
         """Drop the rows that are not wanted, and close the gaps."""
