@@ -1,6 +1,6 @@
 """Small formulas on one body, or on the two at a contact."""
 
-from physics._compile import formula
+from physics._compile import formula, inlined_formula
 from physics._engine.records import Body, Contact
 from physics.geometry.parts import Assembly, Store
 from physics.geometry.solid import SPHERE, Solid
@@ -56,7 +56,7 @@ def assembly_of(body: Body, solid: Solid, shapes: Store) -> Assembly:
     return Assembly(shapes, body.root, solid.position - solid.axes.undo(body.centre), solid.axes)
 
 
-@formula
+@inlined_formula
 def refresh(body: Body) -> None:
     """Recompute what follows from the orientation."""
     rotation = body.orientation.to_matrix()
@@ -78,7 +78,7 @@ def relative_velocity(a: Body, b: Body, arm_a: Vec3, arm_b: Vec3) -> Vec3:
     return point_velocity(b.velocity, b.angular_velocity, arm_b) - of_a
 
 
-@formula
+@inlined_formula
 def solid_at(body: Body, time: float) -> Solid:
     """Where a body would be at a ``time`` into the step, if it touched nothing."""
     wait, axes = time - body.clock, body.axes
@@ -98,7 +98,7 @@ def point_travel(body: Body, arm: Vec3, normal: Vec3, time: float) -> tuple[floa
     return (rate + acceleration * wait / 2) * wait, rate + acceleration * wait
 
 
-@formula
+@inlined_formula
 def gap_at(contact: Contact, a: Body, b: Body, time: float) -> tuple[float, float]:
     """A contact's gap at a ``time`` into the step, and its rate, if both bodies flew freely."""
     travel_a, rate_a = point_travel(a, contact.arm_a, contact.normal, time)

@@ -5,7 +5,7 @@ the impulses, so after each iteration we can jump to its lowest point in the pla
 directions: the change that the sweeps just made, and the heading of the jump before.
 """
 
-from physics._compile import Table, formula
+from physics._compile import Table, formula, inlined_formula
 from physics._engine.bodies import relative_velocity
 from physics._engine.fetching import prefetch_trends
 from physics._engine.records import Body, Island, Row, Trend
@@ -37,7 +37,7 @@ def mendable(row: Row, slope: Vec3) -> Vec3:
     return slope
 
 
-@formula
+@inlined_formula
 def start_trends(
     bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Island
 ) -> None:
@@ -65,7 +65,7 @@ def lowest_point(
     return -slope_u / uu if uu > 0 else 0.0, 0.0
 
 
-@formula
+@inlined_formula
 def plan_jump(
     bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Island
 ) -> tuple[float, float]:
@@ -95,7 +95,7 @@ def plan_jump(
     return further * share, onward * share
 
 
-@formula
+@inlined_formula
 def jump(bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Island) -> None:
     """The impulses may leave their limits here. The next sweep puts them back."""
     further, onward = plan_jump(bodies, rows, trends, island)

@@ -11,6 +11,8 @@ from physics.broadphase.pairs import bodies_in
 
 # Rows. Far enough for a fetch to arrive in time, and near enough for it still to be there.
 AHEAD = 8
+# Bodies. So few fit a level 2 cache with all their contacts, and hints would only cost them 5%.
+FEW = 128
 
 # Parts of a body.
 FOR_SWEEPS = Body.span("inverse_inertia", "angular_velocity")
@@ -33,14 +35,15 @@ WHOLE_PAIR, WHOLE_TREND = Pair.span("a", "impact_speed"), Trend.span("impulse", 
 @inlined_formula
 def prefetch_moving(bodies: Table[Body], index: int) -> None:
     """For a loop over the bodies that does so much with each that it needs to look less far."""
-    prefetch(bodies, index + AHEAD // 2, FOR_MOVING)
+    if len(bodies) > FEW:
+        prefetch(bodies, index + AHEAD // 2, FOR_MOVING)
 
 
 @formula
 def prefetch_rows(rows: Table[Row], index: int, direction: int, bodies: Table[Body]) -> None:
     """For a loop that is at ``index``, and whose ``direction`` is 1 or -1."""
     coming = index + direction * AHEAD
-    if 0 <= coming < len(rows):
+    if len(bodies) > FEW and 0 <= coming < len(rows):
         prefetch(rows, coming + direction * 2 * AHEAD, WHOLE_ROW)
         prefetch(bodies, rows[coming].a, FOR_SWEEPS)
         prefetch(bodies, rows[coming].b, FOR_SWEEPS)
@@ -50,13 +53,14 @@ def prefetch_rows(rows: Table[Row], index: int, direction: int, bodies: Table[Bo
 def prefetch_trends(
     trends: Table[Trend], rows: Table[Row], index: int, bodies: Table[Body]
 ) -> None:
-    prefetch(trends, index + 2 * AHEAD, WHOLE_TREND)
-    prefetch_rows(rows, index, 1, bodies)
+    if len(bodies) > FEW:
+        prefetch(trends, index + 2 * AHEAD, WHOLE_TREND)
+        prefetch_rows(rows, index, 1, bodies)
 
 
 @inlined_formula
 def prefetch_keyed(keys: Integers, index: int, bodies: Table[Body]) -> None:
-    if index + 4 * AHEAD < len(keys):
+    if len(bodies) > FEW and index + 4 * AHEAD < len(keys):
         for body in bodies_in(keys[index + 4 * AHEAD]):
             prefetch(bodies, body, FOR_FILTERS)
             prefetch(bodies, body, FOR_LAYERS)
@@ -64,7 +68,7 @@ def prefetch_keyed(keys: Integers, index: int, bodies: Table[Body]) -> None:
 
 @formula
 def prefetch_pairs(pairs: Table[Pair], chosen: Integers, index: int, bodies: Table[Body]) -> None:
-    if index + 2 * AHEAD < len(chosen):
+    if len(bodies) > FEW and index + 2 * AHEAD < len(chosen):
         prefetch(pairs, chosen[index + 2 * AHEAD], WHOLE_PAIR)
         coming, before = pairs[chosen[index + AHEAD]], pairs[chosen[index + AHEAD - 1]]
         prefetch(bodies, coming.b, FOR_CONTACTS)
@@ -77,7 +81,7 @@ def prefetch_ends(
     pairs: Table[Pair], chosen: Integers, index: int, bodies: Table[Body], of_bodies: Span
 ) -> None:
     """For a loop over scattered pairs that does little with each, and so must look further."""
-    if index + 6 * AHEAD < len(chosen):
+    if len(bodies) > FEW and index + 6 * AHEAD < len(chosen):
         prefetch(pairs, chosen[index + 6 * AHEAD], PAIR_HEAD)
         coming = pairs[chosen[index + 3 * AHEAD]]
         prefetch(bodies, coming.a, of_bodies)
@@ -94,7 +98,7 @@ def prefetch_touching(
     of_bodies: Span,
 ) -> None:
     """For a loop over pairs that have contacts, which are scattered through their table."""
-    if index + 2 * AHEAD < len(chosen):
+    if len(bodies) > FEW and index + 2 * AHEAD < len(chosen):
         prefetch(pairs, chosen[index + 2 * AHEAD], WHOLE_PAIR)
         coming = pairs[chosen[index + AHEAD]]
         prefetch(contacts, coming.first, CONTACT_PLACE)
@@ -107,8 +111,8 @@ def prefetch_gaps(
     rows: Table[Row], index: int, bodies: Table[Body], contacts: Table[Contact], of_bodies: Span
 ) -> None:
     coming = index + 2 * AHEAD
-    prefetch(rows, coming + 2 * AHEAD, ROW_HEAD)
-    if coming < len(rows):
+    if len(bodies) > FEW and coming < len(rows):
+        prefetch(rows, coming + 2 * AHEAD, ROW_HEAD)
         prefetch(contacts, rows[coming].contact, CONTACT_PLACE)
         prefetch(bodies, rows[coming].a, of_bodies)
         prefetch(bodies, rows[coming].b, of_bodies)
@@ -119,5 +123,5 @@ def prefetch_depths(
     rows: Table[Row], index: int, bodies: Table[Body], pairs: Table[Pair], contacts: Table[Contact]
 ) -> None:
     prefetch_gaps(rows, index, bodies, contacts, FOR_SLOP)
-    if index + 2 * AHEAD < len(rows):
+    if len(bodies) > FEW and index + 2 * AHEAD < len(rows):
         prefetch(pairs, rows[index + 2 * AHEAD].pair, PAIR_OVERLAP)

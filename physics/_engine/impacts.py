@@ -127,7 +127,7 @@ def fly_to_earliest(
 def aim_compression(bodies: Table[Body], contacts: Table[Contact], rows: Table[Row]) -> None:
     for row in rows:
         a, b, contact = bodies[row.a], bodies[row.b], contacts[row.contact]
-        row.target = 0.0 if contact.gap < slop_of(a, b) else -math.inf
+        row.target = 0.0
         row.friction = mixed_friction(a.dynamic_friction, b.dynamic_friction)
         contact.velocity_before = relative_velocity(a, b, row.arm_a, row.arm_b)
 
@@ -223,7 +223,7 @@ def resolve_earliest_impacts(state: State, effort: Effort) -> bool:
     if state.waypoints is not None:
         note_waypoints(bodies, state.waypoints)
     link_islands(bodies, pairs, *focus, False)
-    rows, islands = gather_rows(state), state.scratch.islands
+    rows, islands = gather_rows(state, only_touching=True), state.scratch.islands
     state.impacts.reuse(len(state.impacts) + len(rows))
 
     aim_compression(bodies, contacts, rows)

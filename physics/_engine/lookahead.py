@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
-from physics._compile import Table, formula
+from physics._compile import Table, formula, inlined_formula
 from physics._engine.bodies import gap_at, slop_of, solid_at
 from physics._engine.records import Body, Contact
 from physics.geometry.manifold import Manifold, Point
@@ -72,7 +72,7 @@ def look(
     return count, separation
 
 
-@formula
+@inlined_formula
 def first_arrival(
     contacts: Table[Contact], start: int, stop: int, a: Body, b: Body, least_speed: float
 ) -> tuple[float, float]:
@@ -127,7 +127,7 @@ def harmless_depth(a: Body, b: Body, wait: float) -> float:
     return slop_of(a, b) + (BOUNCE_SPEED + fall) * wait
 
 
-@formula
+@inlined_formula
 def look_ahead(
     a: Body,
     b: Body,
@@ -149,9 +149,11 @@ def look_ahead(
     whirl = whirl_rate(a, b, dt)
     stride = max(TURN_PER_LOOK / whirl, 2 * dt / MOST_LOOKS) if whirl > 0 else math.inf
     resting = whirl > 0 and is_resting(found, size, a, b)
+    touch, speed = first_arrival(found, 0, size, a, b, BOUNCE_SPEED)
+    if min(touch, now + stride) >= dt:  # As for most pairs, there is no later moment to look at.
+        return size
     clear, buried, depth = now, math.inf, depth_at(found, size, a, b, now)
     for _ in range(MOST_LOOKS):
-        touch, speed = first_arrival(found, 0, size, a, b, BOUNCE_SPEED)
         if size == 0 or (touch < dt and abs(touch - time) * speed < CLOSE_ENOUGH * slop_of(a, b)):
             break
         if depth_at(found, size, a, b, time) > depth + harmless_depth(a, b, time - now):
@@ -168,4 +170,5 @@ def look_ahead(
             break
         time = later
         size = look(a, b, time, dt, narrow, points, extra, found)[0]
+        touch, speed = first_arrival(found, 0, size, a, b, BOUNCE_SPEED)
     return size

@@ -1,6 +1,6 @@
 """The stages that need no contacts: starting a step, adding forces, and moving."""
 
-from physics._compile import Table, formula, kernel
+from physics._compile import Table, formula, inlined_formula, kernel
 from physics._engine.bodies import is_dynamic, refresh
 from physics._engine.fetching import prefetch_moving
 from physics._engine.focus import widen_focus
@@ -91,7 +91,7 @@ def plan_move(body: Body, dt: float, new_share: float) -> None:
     body.turn = drift(ZERO, lerp(body.start_spin, body.angular_velocity, new_share), time)
 
 
-@formula
+@inlined_formula
 def twist(body: Body, turn: Vec3) -> None:
     """Turn a body that no spin accounts for, and scale its spin to keep its energy."""
     if turn.dot(turn) == 0:

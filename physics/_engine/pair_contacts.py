@@ -2,13 +2,13 @@
 
 import math
 
-from physics._compile import Table, formula
+from physics._compile import Table, formula, inlined_formula
 from physics._engine.bodies import slop_of
 from physics._engine.records import Body, Contact, Pair
 from physics.maths.vector import across
 
 
-@formula
+@inlined_formula
 def inherit(old: Contact, found: Table[Contact], size: int) -> None:
     """Hand a contact's impulses to the nearest new one, on whichever body the point stayed put."""
     nearest, least = 0, math.inf
@@ -25,7 +25,7 @@ def inherit(old: Contact, found: Table[Contact], size: int) -> None:
     heir.friction_impulse += across(old.friction_impulse, heir.normal)
 
 
-@formula
+@inlined_formula
 def store_contacts(
     pair: Pair, found: Table[Contact], size: int, contacts: Table[Contact], used: int
 ) -> int:
@@ -42,13 +42,13 @@ def store_contacts(
     return used
 
 
-@formula
+@inlined_formula
 def has_hardly_moved(pair: Pair, a: Body, b: Body, horizon: float) -> bool:
     """Whether old contacts still serve. Moving the bodies keeps their gaps up to date."""
     speed = a.velocity.length() + a.angular_velocity.length() * a.reach
     speed += b.velocity.length() + b.angular_velocity.length() * b.reach
     travel = a.travel + b.travel - pair.travel + speed * horizon
-    return travel < slop_of(a, b) and pair.size > 0
+    return travel < slop_of(a, b)
 
 
 @formula
@@ -60,7 +60,7 @@ def keeps_contacts(
     if not (a.stale or b.stale):
         return True
     pair.impact_time = math.inf
-    if not (reuse and has_hardly_moved(pair, a, b, horizon)):
+    if not (reuse and pair.size > 0 and has_hardly_moved(pair, a, b, horizon)):
         return False
     pair.overlap = 0.0
     for row in range(pair.first, pair.first + pair.size):

@@ -127,7 +127,7 @@ def merge_pairs(keys: Integers, old: Table[Pair], new: Table[Pair]) -> int:
 def _run_broad_phase(state: State, fences: Table[Item]) -> Integers:
     """The keys of the pairs of bodies whose fences overlap."""
     if state.broad_phase is aabb_tree:  # In a small world, its checks would outlast its search.
-        return search_tree(fences)
+        return search_tree(fences, state.scratch.nodes)
     bounds, bounded = fences.array["bounds"].copy(), fences.array["label"]
     answer = state.broad_phase(bounds[:, 0], bounds[:, 1])
     found = np.asarray(answer if not isinstance(answer, Set | Iterator) else list(answer))

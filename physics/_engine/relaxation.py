@@ -70,7 +70,7 @@ def relax(row: Row, a: Body, b: Body, square_friction: bool) -> float:
     return error
 
 
-@formula
+@inlined_formula
 def sweep(
     bodies: Table[Body], rows: Table[Row], island: Island, backwards: bool, square_friction: bool
 ) -> tuple[float, float]:
@@ -137,5 +137,5 @@ def solve_islands(
 
 def solve(state: State, effort: Effort) -> None:
     scratch = state.scratch
-    scratch.trends.reuse(len(scratch.rows))
+    scratch.trends.reserve(len(scratch.rows.array))
     solve_islands(state.bodies, scratch.rows, scratch.trends, scratch.islands, effort)

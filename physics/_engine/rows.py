@@ -1,7 +1,7 @@
 """From contacts to the rows that a solver works on, island by island, and back."""
 
 from physics._compile import Integers, Table, formula, inlined_formula, kernel
-from physics._engine.bodies import apply_impulse
+from physics._engine.bodies import apply_impulse, slop_of
 from physics._engine.fetching import FOR_FILTERS, prefetch_rows, prefetch_touching
 from physics._engine.focus import in_focus
 from physics._engine.islands import island_of_pair
@@ -48,12 +48,26 @@ def fill_row(row: Row, contact: Contact, a: Body, b: Body) -> None:
     row.normal_impulse, row.friction_impulse, row.preload = 0.0, ZERO, 0.0
 
 
+@formula
+def touches(contact: Contact, a: Body, b: Body) -> bool:
+    return contact.gap < slop_of(a, b)
+
+
+@formula
+def count_touching(pair: Pair, bodies: Table[Body], contacts: Table[Contact]) -> int:
+    count = 0
+    for index in range(pair.first, pair.first + pair.size):
+        count += touches(contacts[index], bodies[pair.a], bodies[pair.b])
+    return count
+
+
 @kernel
 def fill_rows(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
     chosen: Integers,
+    only_touching: bool,
     islands: Table[Island],
     rows: Table[Row],
 ) -> int:
@@ -63,7 +77,8 @@ def fill_rows(
     for index in chosen:
         pair = pairs[index]
         if pair.active:
-            islands[island_of_pair(bodies, pair)].stop += pair.size
+            size = count_touching(pair, bodies, contacts) if only_touching else pair.size
+            islands[island_of_pair(bodies, pair)].stop += size
     count = 0
     for island in islands:
         size = island.stop
@@ -74,20 +89,23 @@ def fill_rows(
         index = chosen[place]
         pair = pairs[index]
         if pair.active:
-            island = islands[island_of_pair(bodies, pair)]
+            a, b, island = bodies[pair.a], bodies[pair.b], islands[island_of_pair(bodies, pair)]
             for contact in range(pair.first, pair.first + pair.size):
+                if only_touching and not touches(contacts[contact], a, b):
+                    continue
                 row = rows[island.stop]
                 row.a, row.b, row.pair, row.contact = pair.a, pair.b, index, contact
-                fill_row(row, contacts[contact], bodies[pair.a], bodies[pair.b])
+                fill_row(row, contacts[contact], a, b)
                 island.stop += 1
     return count
 
 
-def gather_rows(state: State) -> Table[Row]:
-    """The contacts of the active pairs."""
+def gather_rows(state: State, only_touching: bool = False) -> Table[Row]:
+    """The contacts of the active pairs. An impact takes no time, so it wants only touching ones."""
+    bodies, pairs, contacts = state.bodies, state.pairs, state.contacts
     rows, islands, chosen = state.scratch.rows, state.scratch.islands, in_focus(state).pairs
     rows.reuse(state.contacts_used)
-    rows.reuse(fill_rows(state.bodies, state.pairs, state.contacts, chosen, islands, rows))
+    rows.reuse(fill_rows(bodies, pairs, contacts, chosen, only_touching, islands, rows))
     return rows
 
 

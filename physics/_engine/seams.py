@@ -229,5 +229,5 @@ def smooth_seams(state: State) -> None:
     # A body that is out of focus may be in a pair that is not, and its supports are needed too.
     among = focus.pairs if len(focus.bodies) == len(bodies.array) else all_rows(len(keys))
     room = np.empty(len(bodies.array) + len(focus.pairs) + len(among), np.int64)
-    supports.reuse(2 * min(len(among), state.contacts_used))  # Two for each pair with contacts
+    supports.reserve(2 * min(len(among), state.contacts_used))  # Two for each pair with contacts
     level_seams(bodies, pairs, contacts, keys, focus.pairs, among, supports, room, state.dt)

@@ -19,7 +19,7 @@ from physics._engine.records import (
 )
 from physics._engine.thinning import MOST_CONTACTS
 from physics.broadphase.pairs import BroadPhase
-from physics.geometry.hierarchy import Item
+from physics.geometry.hierarchy import Item, Node
 from physics.geometry.manifold import MOST_POINTS, POINT_ROOM, Point
 from physics.geometry.parts import Store
 from physics.geometry.patches import PATCH_ROOM, Workspace, new_workspace
@@ -46,6 +46,7 @@ class Scratch:
         self.found = Table(Contact, MOST_POINTS + 1)  # One more for a core contact
         self.library = Library()
         self.fences = Table(Item)
+        self.nodes = Table(Node)
         self.pairs = Table(Pair)
         self.contacts = Table(Contact)
         self.supports = Table(Support)

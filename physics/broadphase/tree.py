@@ -55,12 +55,12 @@ def aabb_tree(lower: ArrayLike, upper: ArrayLike) -> Pairs:
     Long, thin boxes stretch the nodes until they overlap, and can make it quadratic.
     """
     items = as_items(lower, upper)
-    return as_pairs(search_tree(items))
+    return as_pairs(search_tree(items, Table(Node)))
 
 
-def search_tree(items: Table[Item]) -> Integers:
+def search_tree(items: Table[Item], nodes: Table[Node]) -> Integers:
     """The keys of the pairs that overlap, by their labels. The items are shuffled."""
-    nodes = Table(Node, 2 * len(items))
+    nodes.reuse(2 * len(items))
     if len(items):
         nodes.reuse(build_tree(items, nodes, LEAF_SIZE))
     waiting = np.empty(2 * len(nodes) + 2, np.int64)

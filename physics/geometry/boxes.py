@@ -1,6 +1,6 @@
 """The manifold of a box against a plane or another box."""
 
-from physics._compile import Table, formula
+from physics._compile import Table, formula, inlined_formula
 from physics.geometry.manifold import (
     APART,
     Manifold,
@@ -54,7 +54,7 @@ def plane_box(plane: Solid, box: Solid, margin: float, points: Table[Point]) -> 
     return Manifold(normal, separation, keep_within(points, 4, margin))
 
 
-@formula
+@inlined_formula
 def face_contact(
     reference: Solid, incident: Solid, normal: Vec3, points: Table[Point], spare: Table[Point]
 ) -> int:
@@ -102,7 +102,7 @@ def from_the_other_side(manifold: Manifold, points: Table[Point]) -> Manifold:
     return Manifold(-manifold.normal, manifold.separation, manifold.size)
 
 
-@formula
+@inlined_formula
 def box_box(
     a: Solid, b: Solid, margin: float, bias: float, points: Table[Point], spare: Table[Point]
 ) -> Manifold:

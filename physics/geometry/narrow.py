@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from physics._compile import Table, formula
+from physics._compile import Table, inlined_formula
 from physics.geometry.boxes import box_box, from_the_other_side, plane_box
 from physics.geometry.general import convex_manifold, goes_first
 from physics.geometry.manifold import APART, POINT_ROOM, Manifold, Point, cut_to_four
@@ -21,7 +21,7 @@ from physics.maths.vector import ZERO, Vec3
 SAME_NORMAL = 0.99985
 
 
-@formula
+@inlined_formula
 def find_manifold(
     a: Solid, b: Solid, margin: float, bias: float, points: Table[Point], spare: Table[Point]
 ) -> Manifold:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from physics._compile import formula
+from physics._compile import formula, inlined_formula
 from physics.geometry.solid import Solid, box_extent
 from physics.maths.matrix import Mat3
 from physics.maths.scalar import sign
@@ -48,7 +48,7 @@ def separation_along(a: Solid, b: Solid, direction: Vec3) -> float:
     return between - reach_a - reach_b
 
 
-@formula
+@inlined_formula
 def widest_axis(a: Solid, b: Solid, start: int, stop: int, enough: float) -> Axis:
     """Of the axes from ``start`` to ``stop``, the most separating, or the first that is enough."""
     best, best_direction, widest = start, ZERO, -math.inf
@@ -66,7 +66,7 @@ def widest_axis(a: Solid, b: Solid, start: int, stop: int, enough: float) -> Axi
     return Axis(best, best_direction * towards_b, widest)
 
 
-@formula
+@inlined_formula
 def separating_axis(a: Solid, b: Solid, margin: float, bias: float) -> Axis:
     """The axis of least overlap, or any along which the boxes are more than ``margin`` apart.
 

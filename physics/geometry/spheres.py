@@ -1,6 +1,6 @@
 """A sphere against a sphere, a plane or a box. One point is always enough."""
 
-from physics._compile import Table, formula
+from physics._compile import Table, formula, inlined_formula
 from physics.geometry.manifold import Manifold, Point, single_point
 from physics.geometry.solid import Solid
 from physics.maths.scalar import sign
@@ -24,7 +24,7 @@ def plane_sphere(plane: Solid, sphere: Solid, points: Table[Point]) -> Manifold:
     return single_point(sphere.position - normal * height, normal, height - sphere.radius, points)
 
 
-@formula
+@inlined_formula
 def box_sphere(box: Solid, sphere: Solid, points: Table[Point]) -> Manifold:
     centre = box.axes @ (sphere.position - box.position)
     outward = centre - greatest_of(-box.half_size, least_of(centre, box.half_size))

@@ -2,7 +2,7 @@
 
 import math
 
-from physics._compile import formula
+from physics._compile import formula, inlined_formula
 from physics.maths.matrix import Mat3
 from physics.maths.quaternion import Quat
 from physics.maths.vector import ZERO, Vec3
@@ -28,7 +28,7 @@ def midpoint_spin(spin: Vec3, inertia: Mat3, inverse_inertia: Mat3, half_step: f
     return middle
 
 
-@formula
+@inlined_formula
 def tumble(
     orientation: Quat, angular_velocity: Vec3, inertia: Mat3, inverse_inertia: Mat3, time: float
 ) -> tuple[Quat, Vec3]:

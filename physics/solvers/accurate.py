@@ -19,8 +19,9 @@ from physics.solvers.base import Solver
 # Rounds of impacts in a step: one for each ball of a cradle. Any left over land without a bounce.
 MOST_ROUNDS = 64
 
-# Never coarse, because an error in a bounce stays: a flat cube would leave spinning.
-IMPACTS = Effort(most_sweeps=100, tolerance=1e-8)
+# Never coarse, because an error in a bounce stays: a flat cube would leave spinning. The sweeps
+# are enough for a body to bounce off one that is 300 times lighter and lies on the floor.
+IMPACTS = Effort(most_sweeps=500, tolerance=1e-8)
 # At the calm tolerance a stack of 20 sways by about 0.1 mm. The rest is tuned on piles.
 CONTACTS = Effort(
     most_sweeps=500,

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import nnls
 
-from physics import Box, Material, Plane, Quat, World, geometry
+from physics import Box, Material, Plane, Quat, Sphere, World, geometry
 from physics._engine.conjugate import lowest_point
 
 DT = 1 / 60
@@ -58,6 +58,22 @@ def test_a_gentle_corner_strikes_in_its_turn_before_a_swift_one(bench):
     world, *_ = bench.build(parts, gravity=0, report_events=True)
     world.step()
     assert world.events[0].time == pytest.approx(gap / 0.4, rel=0.01)
+
+
+@pytest.mark.parametrize("ratio", [10, 100, 300])
+def test_a_heavy_ball_bounces_off_a_light_crate_that_nearly_touches_a_wall(bench, ratio):
+    """The contacts with the wall are open, and must not hinder the solving of the rest."""
+    cube, (rubber, wood) = Box(size=(1, 1, 1)), bench.materials(0.5, restitution=0.5)
+    falling = {"position": (0, 1.45, 0), "velocity": (0, -6, 0), "mass": ratio, "material": rubber}
+    parts = [
+        (Sphere(radius=0.4), falling),
+        (cube, {"position": (0, 0.5, 0), "material": wood}),
+        (cube, {"position": (1.005, 0.5, 0), "kind": "static"}),
+        (Plane(), {"kind": "static"}),
+    ]
+    world, ball, *_ = bench.build(parts, gravity=0)
+    world.step()
+    assert ball.velocity == pytest.approx((0, 3, 0), abs=3e-4)
 
 
 @pytest.mark.parametrize("speed", [0, 3, 30])
