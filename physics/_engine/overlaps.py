@@ -10,6 +10,7 @@ from physics._engine.contacts import find_contacts
 from physics._engine.fetching import FOR_GAPS, prefetch_depths, prefetch_gaps, prefetch_moving
 from physics._engine.focus import focus_on_stale, in_focus
 from physics._engine.motion import note_travel, twist
+from physics._engine.parting import part_whirled
 from physics._engine.records import Body, Contact, Island, Pair, Row
 from physics._engine.relaxation import Effort, solve
 from physics._engine.reporting import log_stale_touches
@@ -121,4 +122,4 @@ def remove_overlaps(state: State, effort: Effort) -> None:
         log_stale_touches(state)
         focus_on_stale(state)
         find_contacts(state, 0.0, False, False)
-        project_linearly(state.bodies, state.pairs, state.contacts, NEGLIGIBLE * SLOP, 1.0)
+        part_whirled(state, NEGLIGIBLE * SLOP)

@@ -134,6 +134,27 @@ def test_a_ball_struck_by_a_bullet_stays_on_its_side_of_a_thin_wall(bench, gap, 
         assert max(bench.seen(at).x for at in run.positions[:, body]) < -0.01 - r + 1e-3
 
 
+@pytest.mark.parametrize("mass", [3, 30])
+@pytest.mark.parametrize("aside", [0.1, 0.25])
+def test_a_whirling_crate_does_not_press_a_ball_into_the_floor(bench, aside, mass):
+    s = bench.size
+    throw = {
+        "position": (aside * s, 2 * s, 0),
+        "velocity": (0, -40 * s, 0),
+        "angular_velocity": (5, 0, -20),
+        "mass": mass,
+    }
+    parts = [
+        (Sphere(radius=0.4 * s), {"position": (0, 0.4 * s, 0)}),
+        (Box(size=(s, s, s)), throw),
+        (Plane(), STATIC),
+    ]
+    world, ball, *_ = bench.build(parts)
+    run = world.record(0.3)
+    assert ball.velocity.length() > 1
+    assert run.positions[:, ball, 1].min() > 0.4 * s - 2e-3
+
+
 @pytest.mark.parametrize("restitution", [0, 0.5, 1])
 @pytest.mark.parametrize("spin", [20, 60, 200])
 def test_a_fast_spinning_rod_does_not_sink_through_the_floor(bench, spin, restitution):
