@@ -67,7 +67,7 @@ def lowest_point(
 
 @inlined_formula
 def plan_jump(
-    bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Island
+    bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Island, trust: float
 ) -> tuple[float, float]:
     """How many times the latest change, and how many times the old heading, to add."""
     slope_change = slope_heading = changes = mixed = headings = 0.0
@@ -90,15 +90,17 @@ def plan_jump(
     further, onward = lowest_point(slope_change, slope_heading, changes, mixed, headings)
     further = max(further, -0.5)  # Never undo most of what the sweeps did.
     length = abs(further) * sqrt(change_size) + onward * sqrt(heading_size)
-    allowed = LONGEST_JUMP * sqrt(impulse_size)
+    allowed = trust * LONGEST_JUMP * sqrt(impulse_size)
     share = allowed / length if length > allowed else 1.0
     return further * share, onward * share
 
 
 @inlined_formula
-def jump(bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Island) -> None:
+def jump(
+    bodies: Table[Body], rows: Table[Row], trends: Table[Trend], island: Island, trust: float
+) -> None:
     """The impulses may leave their limits here. The next sweep puts them back."""
-    further, onward = plan_jump(bodies, rows, trends, island)
+    further, onward = plan_jump(bodies, rows, trends, island, trust)
     for index in range(island.start, island.stop):
         prefetch_trends(trends, rows, index, bodies)
         row, trend = rows[index], trends[index]

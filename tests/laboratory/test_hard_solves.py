@@ -76,6 +76,27 @@ def test_a_heavy_ball_bounces_off_a_light_crate_that_nearly_touches_a_wall(bench
     assert ball.velocity == pytest.approx((0, 3, 0), abs=3e-4)
 
 
+# In the last four, jumps of full length overshoot further each time, and multiply the energy.
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 369, 645, 807, 853])
+def test_tonnes_that_crash_onto_kilograms_do_not_explode(seed):
+    chance, world = np.random.default_rng(seed), World()
+    draw = chance.uniform
+    world.add(Plane(), kind="static")
+    for level in range(6):
+        orientation, is_box = chance.normal(size=4), chance.random() < 0.6
+        world.add(
+            Box(size=draw(0.5, 1, 3)) if is_box else Sphere(radius=draw(0.25, 0.5)),
+            position=(draw(-0.3, 0.3), 1 + 1.8 * level, draw(-0.3, 0.3)),
+            orientation=orientation,
+            velocity=(0, -15, 0),
+            angular_velocity=3 * chance.normal(size=3),
+            mass=chance.choice([1, 1000]),
+            material=Material(restitution=chance.choice([0, 0.3, 0.6])),
+        )
+    energy = world.record(1).energies.total
+    assert (energy - np.minimum.accumulate(energy)).max() < 0.06 * energy[0]
+
+
 @pytest.mark.parametrize("speed", [0, 3, 30])
 def test_a_stack_that_slides_on_ice_stands_as_well_as_one_at_rest(speed):
     world = World(sleeping=False)
