@@ -21,8 +21,10 @@ VISIBLE_MOTION = 2e-3
 PATIENCE = 8
 # What such an island is then allowed: this many rows × sweeps, or this many sweeps if that is more.
 WEARY_WORK, WEARY_SWEEPS = 40_000, 24
-# Of a solve's first error, or of this many m/s if that is more. An error so large comes from a jump
-# that overshot. A run of them can multiply an island's energy, so each halves the jumps to come.
+# Sweeps in which a poor first guess is mended. The error after them is a solve's yardstick.
+SETTLING = 8
+# Of the yardstick, or of this many m/s if that is more. An error so large comes from a jump that
+# overshot. A run of those can multiply an island's energy, so each halves the jumps to come.
 WILD_GROWTH, TAME_ERROR = 2.0, 0.1
 
 
@@ -110,7 +112,7 @@ def solve_island(
 ) -> None:
     if effort.accelerated:
         start_trends(bodies, rows, trends, island)
-    trust, wild_error = 1.0, 0.0
+    trust, wild_error = 1.0, math.inf
     for sweeps in range(1, effort.most_sweeps + 1):
         # One fixed order favours one side, like a crooked spring, and a tall stack starts to whirl.
         backwards = effort.symmetric and sweeps % 2 == 0
@@ -121,7 +123,7 @@ def solve_island(
             island.calm = sweeps <= 2
             return
         if effort.accelerated and sweeps < effort.most_sweeps:
-            if wild_error == 0:
+            if sweeps <= SETTLING:
                 wild_error = WILD_GROWTH * max(island.error, TAME_ERROR)
             elif island.error > wild_error:
                 trust /= 2

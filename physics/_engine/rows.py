@@ -130,8 +130,9 @@ def recall_impulses(bodies: Table[Body], contacts: Table[Contact], rows: Table[R
         a, b = bodies[row.a], bodies[row.b]
         contact = contacts[row.contact]
         row.normal_impulse = contact.normal_impulse
-        # On a surface that has since turned to ice, no sweep would take the old friction back.
-        row.friction_impulse = contact.friction_impulse if row.friction > 0 else ZERO
+        # No sweep would take the old friction back on ice, or where nothing presses any more.
+        grips = row.friction > 0 and row.normal_impulse > 0
+        row.friction_impulse = contact.friction_impulse if grips else ZERO
         push_apart(row, a, b, total_impulse(row))
 
 

@@ -76,7 +76,7 @@ def test_a_heavy_ball_bounces_off_a_light_crate_that_nearly_touches_a_wall(bench
     assert ball.velocity == pytest.approx((0, 3, 0), abs=3e-4)
 
 
-# In the last four, jumps of full length overshoot further each time, and multiply the energy.
+# In the last four, jumps of full length would overshoot further each time and multiply the energy.
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 369, 645, 807, 853])
 def test_tonnes_that_crash_onto_kilograms_do_not_explode(seed):
     chance, world = np.random.default_rng(seed), World()
@@ -95,6 +95,18 @@ def test_tonnes_that_crash_onto_kilograms_do_not_explode(seed):
         )
     energy = world.record(1).energies.total
     assert (energy - np.minimum.accumulate(energy)).max() < 0.06 * energy[0]
+
+
+def test_old_friction_is_not_recalled_where_nothing_presses():
+    """A contact inherits friction alone when its normal turns by over a right angle in a step."""
+    world = World(gravity=(0, 0, 0))
+    world.add(Plane(), kind="static")
+    crate = world.add(Box(size=(1, 1, 1)), position=(0, 0.505, 0), velocity=(1, 0, 0))
+    world.step()
+    assert world._state.contacts_used == 4
+    world._state.contacts.array["friction_impulse"][:4] = (0, 0, 5)
+    world.step()
+    assert crate.velocity == (1, 0, 0)
 
 
 @pytest.mark.parametrize("speed", [0, 3, 30])

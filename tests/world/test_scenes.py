@@ -61,7 +61,8 @@ def test_the_tower_stands_until_the_cannonball_fells_it():
     spared.remove(spared.bodies[-1])
     run = spared.record(seconds=3)
     np.testing.assert_allclose(run.positions[-1], run.positions[0], atol=0.002)
-    assert scenes.tower().record(seconds=5).positions[-1, :, 1].max() < 2.5
+    for seed in range(10):
+        assert scenes.tower(seed=seed).record(seconds=5).positions[-1, :, 1].max() < 2.5
 
 
 @pytest.mark.parametrize("seed", range(3))
