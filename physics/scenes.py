@@ -70,7 +70,7 @@ def tower(
         Sphere(radius=0.4),
         density=7800,
         position=(-7.5, 0.6, 0),
-        velocity=(10, 4.9, draw(-0.3, 0.3)),
+        velocity=(12, 3.9, draw(-0.3, 0.3)),
         material=material,
         name="cannonball",
     )
