@@ -3,8 +3,9 @@
     python -m benchmarks.latency [--moves N] [--quick]
 
 The page's own clock runs from the key press that moves the slider until the picture is ready for
-the screen: a plot's image decoded, or the new run's pixels on the player's canvas. Chromium draws
-without a graphics card here, so a reader's machine spends less on that last part.
+the screen: a plot's image decoded, or the new run's pixels on the player's canvas. A player may
+draw a run that is unfinished, so its clock runs on until the whole run has arrived too. Chromium
+draws without a graphics card here, so a reader's machine spends less on the drawing.
 """
 
 import argparse
@@ -46,15 +47,18 @@ WATCH = """widget => {
     const [image, player] = ["img", ".figures-player"].map(name => widget.querySelector(name));
     // Reading a pixel back waits for drawing that the browser has only queued.
     const flush = () => player.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1);
+    const whole = () => player.ariaBusy === "true" && new Promise(resolve =>
+        new MutationObserver(resolve).observe(player, {attributeFilter: ["aria-busy"]}));
     window.timing = Promise.all([
         next(image, "load", () => image.decode()),
         next(player, "figures-draw", flush),
+        next(player, "figures-draw", () => flush() && whole()),
     ]);
 }"""
 
 
 def measure(lab, widget, slider, moves):
-    """Milliseconds to the plot and to the 3D view (None if there is none), for each move.
+    """Milliseconds to the plot, the 3D picture and its whole run (or None), for each move.
 
     The slider goes up to four stops one way and back, so that it ends near where it began.
     """
@@ -79,7 +83,7 @@ def slowest_slider(lab, moves):
     """Try each slider of the open chapter briefly, and then time the slowest in full."""
 
     def waits(widget, slider, moves):
-        plot, view = measure(lab, widget, slider, moves)
+        plot, _, view = measure(lab, widget, slider, moves)
         return [max(a or 0, b or 0) for a, b in zip(plot, view, strict=True) if a or b] or [0]
 
     sliders = [(w, s) for w in lab.widgets.all() for s in w.locator(".widget-slider").all()]
@@ -97,14 +101,15 @@ def summary(times):
 
 def headline_rows(lab, moves):
     lab.run([PLOT])
-    plot, _ = measure(lab, lab.widgets.first, lab.control("damping"), moves)
+    plot, *_ = measure(lab, lab.widgets.first, lab.control("damping"), moves)
     yield "A plot", *summary(plot), "100 ms"
     lab.run(ROOT / "chapters" / "16_collision_demo.ipynb")
     for option in lab.control("solver").locator("option").all():
         solver = option.get_attribute("value")  # Its text has no-break spaces.
         lab.choose("solver", solver)
-        _, view = measure(lab, lab.widgets.first, lab.control("restitution"), moves)
-        yield f"5 s of the demo, {solver}", *summary(view), "250 ms"
+        _, picture, run = measure(lab, lab.widgets.first, lab.control("restitution"), moves)
+        yield f"The demo's picture, {solver}", *summary(picture), "250 ms"
+        yield f"That and all 5 s, {solver}", *summary(run), "250 ms"
 
 
 def chapter_rows(lab, moves):

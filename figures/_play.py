@@ -1,6 +1,8 @@
 """Recorded runs in 3D: a player, a still, and a player under sliders."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -8,6 +10,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from figures._controls import Control
+from figures._instalments import Instalments
 from figures._live_plot import LivePlot
 from figures._output import checked_alt, picture_of, publish, stacked
 from figures._panel import Panel
@@ -16,7 +19,7 @@ from figures._viewer.camera import Camera
 from figures._viewer.scene import Options, Scene, scene_of
 from figures._viewer.still import draw_pane, figure_of
 from figures._viewer.widget import PlayerWidget
-from physics import Recording
+from physics import Recording, World
 
 _PLOT_SIZE = (SIZE[0], 2.2)  # short, so that controls, player and plot share a screen
 
@@ -84,10 +87,11 @@ def still(
 
 
 def experiment(
-    simulate: Callable[..., Recording | Sequence[Recording]],
+    simulate: Callable[..., Recording | World | Sequence[Recording] | Sequence[World]],
     *controls: Control,
     alt: str,
     caption: str | None = None,
+    seconds: float | None = None,
     plot: Callable[..., object] | None = None,
     panels: int | tuple[int, int] = 1,
     size: tuple[float, float] = _PLOT_SIZE,
@@ -99,25 +103,71 @@ def experiment(
 ) -> Panel:
     """Call `simulate(**values)` whenever a control moves, and play the run or pair it returns.
 
+    Given `seconds`, `simulate` returns a world or a pair instead, to be recorded for so long. The
+    player then opens each run before it is finished, and so answers sooner.
+
     `plot(ax, run)`, or `plot(ax, run, other)`, draws under the player; `panels` and `size` are as
     for `explore`. The other options are as for `play`.
     """
     options = Options(labels=labels, overlays=overlays, camera=camera, colours=colours, time=time)
-    player = PlayerWidget(alt=checked_alt(alt), overlaid=bool(options.overlays))
+    _check_seconds(seconds)
+    player = PlayerWidget(
+        alt=checked_alt(alt), overlaid=bool(options.overlays), opens_early=seconds is not None
+    )
     plots = [LivePlot(panels, size=size)] if plot else []
     scene: Scene
 
     def update(values: dict[str, Any]) -> None:
         nonlocal scene
         result = simulate(**values)
-        runs = list(result) if isinstance(result, Sequence) else [result]
-        scene = scene_of(runs, options)
-        player.show(scene)  # first, so that the browser draws while the plot is made
+        results: list[Any] = list(result) if isinstance(result, Sequence) else [result]
+        # The player comes first, so that the browser draws while the plot is made.
+        if seconds is None:
+            scene = scene_of(results, options)
+            player.show(scene)
+        else:
+            scene = _record_and_show(_checked_worlds(results), seconds, player, options)
         if plot:
-            plots[0].redraw(lambda axes: plot(axes, *runs))
+            plots[0].redraw(lambda axes: plot(axes, *(pane.run for pane in scene.panes)))
 
     def picture() -> Image.Image:
         return stacked([picture_of(figure_of(scene)), *(each.still() for each in plots)])
 
     views = [player, *(each.widget for each in plots)]
     return Panel(controls, views, update=update, still=picture, alt=alt, caption=caption)
+
+
+def _record_and_show(
+    worlds: Sequence[World], seconds: float, player: PlayerWidget, options: Options
+) -> Scene:
+    """The browser draws the moment that the reader is looking at while the rest is simulated."""
+    if player.needed_to_open >= seconds:
+        scene = scene_of([world.record(seconds) for world in worlds], options)
+        player.show(scene)
+        return scene
+    instalments = Instalments(worlds, player.needed_to_open, seconds)
+    player.show_start(scene_of(instalments.starts, options), instalments.planned_times)
+    scene = scene_of(instalments.finish(), options)
+    player.show_rest(scene)
+    return scene
+
+
+def _check_seconds(seconds: object) -> None:
+    if seconds is None:
+        return
+    if not isinstance(seconds, Real) or isinstance(seconds, bool):
+        raise TypeError(f"seconds must be a number, such as 5, not {seconds!r}")
+    if not 0 <= float(seconds) < math.inf:
+        raise ValueError(f"seconds must be finite and not negative, not {seconds}")
+
+
+def _checked_worlds(results: list[Any]) -> list[World]:
+    for result in results:
+        if not isinstance(result, World):
+            raise TypeError(
+                f"with seconds given, simulate must return a World, not {type(result).__name__}; "
+                "return the world without recording it, or leave out seconds"
+            )
+    if len(results) == 2 and results[0] is results[1]:
+        raise ValueError("simulate returned one world twice; make the second world.copy()")
+    return results

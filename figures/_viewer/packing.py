@@ -7,6 +7,7 @@ In the header each array is replaced by its type, offset and length.
 import dataclasses
 import json
 import struct
+from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -21,9 +22,18 @@ _ALIGNMENT = 8  # a JavaScript typed array must start at a multiple of its eleme
 _PACKED_MESHES: WeakKeyDictionary[Mesh, dict[str, Any]] = WeakKeyDictionary()
 
 
-def packed(scene: Scene, *, overlaid: bool = True) -> bytes:
-    """Unless ``overlaid``, the arrays that only the overlays draw are left out."""
+def packed(scene: Scene, *, overlaid: bool = True, planned_times: Sequence[Array] = ()) -> bytes:
+    """Unless ``overlaid``, the arrays that only the overlays draw are left out.
+
+    If the runs are unfinished, ``planned_times`` has for each the times that it will have.
+    """
     view = scene.viewpoint
+    panes = [_pane(pane) | (_overlays(pane.run) if overlaid else {}) for pane in scene.panes]
+    unfinished = {}
+    if planned_times:
+        unfinished = {"simulatedTo": float(min(pane.times[-1] for pane in scene.panes))}
+        for pane, times in zip(panes, planned_times, strict=True):
+            pane["times"] = times.astype("<f8")
     return _pack(
         {
             "look": dataclasses.asdict(LOOK),
@@ -32,9 +42,8 @@ def packed(scene: Scene, *, overlaid: bool = True) -> bytes:
             "overlays": scene.overlays,
             "time": scene.time,
             "clockStart": float(scene.panes[0].run.times[0]),
-            "panes": [
-                _pane(pane) | (_overlays(pane.run) if overlaid else {}) for pane in scene.panes
-            ],
+            "panes": panes,
+            **unfinished,
         }
     )
 

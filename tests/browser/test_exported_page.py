@@ -12,7 +12,7 @@ from figures._viewer.page import as_text
 from figures._viewer.scene import Options, scene_of
 from physics import Plane, Sphere, World
 from tests.browser.lab import CHROMIUM_FLAGS, PATIENCE, find_chromium, wait_for_fine_pictures
-from tests.browser.test_player import changed
+from tests.browser.player import changed
 
 NAME = '</script><!--<b id="x">é & "ball"</b>'
 

@@ -5,7 +5,7 @@ import { Controls, element } from "./controls.js";
 import { GESTURE_HELP, listenForGestures } from "./gestures.js";
 import { drawOverlays } from "./overlays.js";
 import { sharedRenderers } from "./renderer.js";
-import { frameAt, momentsOf } from "./timeline.js";
+import { frameAt, momentsOf, reaches } from "./timeline.js";
 
 const LONGEST_TICK = 0.25; // seconds; after a stall the run resumes where it was
 const REST = 200; // ms that a rough picture must stand before it is drawn again, finely
@@ -21,6 +21,7 @@ export class Player {
     this.held = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.visible = false;
     this.onOverlay = () => {}; // For a host whose scenes come without the overlays' arrays
+    this.onHoldChange = () => {}; // For a host that simulates up to the reader's moment first
 
     this.stage = element("div", { className: "figures-stage", tabIndex: 0 });
     this.stage.setAttribute("role", "img");
@@ -42,8 +43,13 @@ export class Player {
     for (const observer of this.observers) observer.observe(this.stage);
   }
 
+  canOpen(scene) {
+    return !this.held || reaches(scene, this.time);
+  }
+
   /** Show a scene from `unpack`. The camera, overlays and speed stay as the reader left them. */
-  load(scene, { rewind = true } = {}) {
+  load(scene, { isNew = true } = {}) {
+    const looksTheSame = !isNew && this.isUnfinished && reaches(this.scene, this.time);
     if (!this.scene) {
       this.camera = new Camera(scene.camera, scene.look);
       this.overlays = new Set(scene.overlays);
@@ -52,13 +58,14 @@ export class Player {
     this.camera.home = scene.camera;
     this.scene = scene;
     this.moments = momentsOf(scene.panes);
-    if (rewind && !this.held) [this.time, this.playing, this.lastTick] = [0, true, null];
+    if (isNew && !this.held) [this.time, this.playing, this.lastTick] = [0, true, null];
     this.layOutPanes();
     this.root.hidden = false;
-    this.drawnMoment = null;
+    this.root.ariaBusy = this.isUnfinished;
+    if (!looksTheSame) this.drawnMoment = null;
     // A reader is waiting, so start before the next tick is due. The controls come after, since
     // a change to them would make the drawing wait for a new layout of the page.
-    if (this.visible) this.draw();
+    if (this.visible && this.moment !== this.drawnMoment) this.draw();
     this.controls.reflect(this);
     this.requestTick();
   }
@@ -80,17 +87,28 @@ export class Player {
     return frameAt(this.moments, this.time);
   }
 
+  get isUnfinished() {
+    return this.scene.simulatedTo !== undefined;
+  }
+
+  /** The latest time that can be drawn. */
+  get horizon() {
+    return this.scene.simulatedTo ?? this.moments.at(-1);
+  }
+
   toggle() {
     this.playing = !this.playing;
     this.held = !this.playing;
     this.lastTick = null;
     if (this.playing && this.moment === this.moments.length - 1) this.time = 0;
+    this.onHoldChange();
     this.requestDraw();
   }
 
   seek(moment) {
     this.time = this.moments[clamp(moment, 0, this.moments.length - 1)];
     [this.playing, this.held] = [false, true];
+    this.onHoldChange();
     this.requestDraw();
   }
 
@@ -126,12 +144,13 @@ export class Player {
     this.lastTick = this.visible ? now : null;
     if (!this.scene || !this.visible) return;
     if (this.playing) {
-      this.time = Math.min(this.time + elapsed * this.speed, this.moments.at(-1));
-      this.playing = this.time < this.moments.at(-1);
+      this.time = Math.min(this.time + elapsed * this.speed, this.horizon);
+      this.playing = this.time < this.horizon || this.isUnfinished;
     }
     this.controls.reflect(this);
     if (this.moment !== this.drawnMoment) this.draw();
-    if (this.playing) this.requestTick();
+    if (this.playing && this.time < this.horizon) this.requestTick();
+    else this.lastTick = null; // A wait for the rest of the run must not count as time played.
   }
 
   draw() {
@@ -167,7 +186,7 @@ export class Player {
       if (canvas.width !== width || canvas.height !== height) {
         Object.assign(canvas, { width, height });
       }
-      const frame = frameAt(pane.times, this.time);
+      const frame = frameAt(pane.times, Math.min(this.time, this.horizon));
       const context = canvas.getContext("2d");
       context.drawImage(renderer.draw(pane, frame, this.camera, width, height), 0, 0);
       if (pane.bounds) drawOverlays(context, pane, frame, this.camera, this.overlays);

@@ -14,6 +14,11 @@ export function frameAt(times, time) {
   return low;
 }
 
+/** Whether the scene's runs have been simulated as far as `time`. */
+export function reaches(scene, time) {
+  return time <= (scene.simulatedTo ?? Infinity) + ROUNDING;
+}
+
 /** Every moment at which any of the panes has a frame, in order. */
 export function momentsOf(panes) {
   const all = Float64Array.from(panes.flatMap((pane) => [...pane.times])).sort();
