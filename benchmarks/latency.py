@@ -12,7 +12,7 @@ import argparse
 import statistics
 
 from benchmarks.report import print_table
-from tests.browser.lab import ROOT, open_lab
+from tests.browser.lab import ROOT, open_lab, wait_for_fine_pictures
 from tests.chapters.book import CHAPTERS
 
 WARM_UP = 1  # moves that are not counted
@@ -57,14 +57,20 @@ WATCH = """widget => {
 }"""
 
 
-def measure(lab, widget, slider, moves):
+def measure(lab, widget, slider, moves, *, paused=True):
     """Milliseconds to the plot, the 3D picture and its whole run (or None), for each move.
 
-    The slider goes up to four stops one way and back, so that it ends near where it began.
+    The slider goes up to four stops one way and back, so that it ends near where it began. A player
+    is paused half way, or else plays each run to its end before the next move.
     """
     handle = slider.locator(".noUi-handle")
     lab.scroll_to(widget)
     lab.pause(widget)
+    play = widget.get_by_role("button", name="Play", exact=True)
+    if not paused:
+        widget.get_by_label("Speed").select_option("4")
+        play.click()
+        lab.wait_for_paint()
     handle.focus()
     times, keys = [], ["ArrowRight", "ArrowLeft"]
     for move in range(moves + WARM_UP):
@@ -72,6 +78,9 @@ def measure(lab, widget, slider, moves):
         if move % 4 == 0 < move or handle.get_attribute("aria-valuenow") == end:
             keys.reverse()
         lab.wait_until_idle()
+        if not paused:
+            play.wait_for()
+            wait_for_fine_pictures(lab.page)
         lab.page.wait_for_timeout(200)
         widget.evaluate(WATCH)
         lab.page.keyboard.press(keys[0])
@@ -107,8 +116,11 @@ def headline_rows(lab, moves):
     for option in lab.control("solver").locator("option").all():
         solver = option.get_attribute("value")  # Its text has no-break spaces.
         lab.choose("solver", solver)
-        _, picture, run = measure(lab, lab.widgets.first, lab.control("restitution"), moves)
-        yield f"The demo's picture, {solver}", *summary(picture), "250 ms"
+        demo = lab, lab.widgets.first, lab.control("restitution"), moves
+        _, picture, run = measure(*demo)
+        _, start, _ = measure(*demo, paused=False)
+        yield f"The demo starting to play, {solver}", *summary(start), "250 ms"
+        yield f"Its picture when paused, {solver}", *summary(picture), "250 ms"
         yield f"That and all 5 s, {solver}", *summary(run), "250 ms"
 
 
