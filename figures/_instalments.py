@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics import Recording, World
+from physics.world import ROUNDING
 
 _BY_FRAME = "times", "positions", "orientations", "velocities", "angular_velocities", "bounds"
-_ROUNDING = 1e-9  # steps
 
 
 class Instalments:
@@ -25,7 +25,7 @@ class Instalments:
     def planned_times(self) -> list[NDArray[np.float64]]:
         """For each world, the time since the start of every frame that its whole run will have."""
         steps = [world.time_step for world in self._worlds]
-        return [dt * np.arange(math.ceil(self._seconds / dt - _ROUNDING) + 1.0) for dt in steps]
+        return [dt * np.arange(math.ceil(self._seconds / dt - ROUNDING) + 1.0) for dt in steps]
 
     def finish(self) -> list[Recording]:
         """The runs that one call of `record` on each world would have given."""

@@ -1,6 +1,5 @@
 """Recorded runs in 3D: a player, a still, and a player under sliders."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -19,7 +18,7 @@ from figures._viewer.camera import Camera
 from figures._viewer.scene import Options, Scene, scene_of
 from figures._viewer.still import draw_pane, figure_of
 from figures._viewer.widget import PlayerWidget
-from physics import Recording, World
+from physics import Recording, World, _checks
 
 _PLOT_SIZE = (SIZE[0], 2.2)  # short, so that controls, player and plot share a screen
 
@@ -157,8 +156,7 @@ def _check_seconds(seconds: object) -> None:
         return
     if not isinstance(seconds, Real) or isinstance(seconds, bool):
         raise TypeError(f"seconds must be a number, such as 5, not {seconds!r}")
-    if not 0 <= float(seconds) < math.inf:
-        raise ValueError(f"seconds must be finite and not negative, not {seconds}")
+    _checks.not_negative("seconds", seconds)
 
 
 def _checked_worlds(results: list[Any]) -> list[World]:
