@@ -18,7 +18,8 @@ from figures._viewer.camera import Camera
 from figures._viewer.scene import Options, Scene, scene_of
 from figures._viewer.still import draw_pane, figure_of
 from figures._viewer.widget import PlayerWidget
-from physics import Recording, World, _checks
+from physics import Recording, World
+from physics._support import checks
 
 _PLOT_SIZE = (SIZE[0], 2.2)  # short, so that controls, player and plot share a screen
 
@@ -156,7 +157,7 @@ def _check_seconds(seconds: object) -> None:
         return
     if not isinstance(seconds, Real) or isinstance(seconds, bool):
         raise TypeError(f"seconds must be a number, such as 5, not {seconds!r}")
-    _checks.not_negative("seconds", seconds)
+    checks.not_negative("seconds", seconds)
 
 
 def _checked_worlds(results: list[Any]) -> list[World]:

@@ -11,9 +11,9 @@ from physics._engine.state import State
 from physics._engine.watching import Trail, find_visitors
 from physics.body import Body
 from physics.events import Dating, Event
-from physics.geometry.advancement import Move
-from physics.geometry.casts import meeting_of
-from physics.geometry.shapes import Plane
+from physics.geometry.queries.advancement import Motion
+from physics.geometry.queries.casts import time_of_impact
+from physics.geometry.shapes.basic import Plane
 from physics.maths.quaternion import Quat
 from physics.maths.vector import ZERO, Vec3, lerp
 from physics.mechanics.kinematics import orientation_after
@@ -110,18 +110,18 @@ def _first_touch(trigger: Body, visitor: Body, first: Stop, last: Stop) -> float
     """As a fraction of the way between two of the visitor's stops, or infinite."""
     axis, angle = (last.orientation * first.orientation.conjugate()).to_axis_angle()
     shift = last.position - first.position
-    move = Move(first.position, first.orientation, shift, axis * angle, _pivot(visitor))
+    move = Motion(first.position, first.orientation, shift, axis * angle, _pivot(visitor))
     own = _steady_move(trigger, first.clock, last.clock - first.clock)
-    return meeting_of(trigger.shape, own, visitor.shape, move)[0].time
+    return time_of_impact(trigger.shape, own, visitor.shape, move)[0].time
 
 
-def _steady_move(trigger: Body, clock: float, span: float) -> Move:
+def _steady_move(trigger: Body, clock: float, span: float) -> Motion:
     row = trigger._row
     start = row.previous_position + row.velocity * clock
     if isinstance(trigger.shape, Plane):  # Its far parts turn endlessly fast, so it turns at once.
-        return Move(start, row.orientation, row.velocity * span, ZERO, ZERO)
+        return Motion(start, row.orientation, row.velocity * span, ZERO, ZERO)
     orientation = orientation_after(row.previous_orientation, row.angular_velocity, clock)
-    return Move(
+    return Motion(
         start, orientation, row.velocity * span, row.angular_velocity * span, _pivot(trigger)
     )
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from physics import _checks
 from physics._engine import editing, records
 from physics._engine.bodies import apply_impulse, pose_of, refresh
 from physics._engine.filters import number_layers
 from physics._engine.state import State
-from physics.geometry.shapes import Shape
+from physics._support import checks
+from physics.geometry.shapes.basic import Shape
 from physics.material import Material
 from physics.maths.matrix import Mat3
 from physics.maths.pose import Pose
@@ -154,7 +154,7 @@ class Body:
     @enabled.setter
     def enabled(self, value: bool) -> None:
         row = self._row
-        if _checks.switch("enabled", value) != row.enabled:
+        if checks.switch("enabled", value) != row.enabled:
             row.enabled, row.awake = bool(value), False
             row.force = row.torque = ZERO
             self._jumped()
@@ -229,7 +229,7 @@ class Body:
 
 
 def as_material(value: Material) -> Material:
-    return _checks.instance("material", value, Material, "Material(restitution=0.5)")
+    return checks.instance("material", value, Material, "Material(restitution=0.5)")
 
 
 def as_motion(name: str, value: VectorLike, kind: str) -> Vec3:

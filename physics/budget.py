@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from physics import _checks
 from physics._compile import Table
 from physics._engine.reporting import Snapshot, take_snapshots
 from physics._engine.state import State
+from physics._support import checks
 from physics.recording import Floats
 from physics.solvers import Solver
 from physics.world import World
@@ -25,7 +25,7 @@ def energy_by_stage(world: World, seconds: float) -> dict[str, Floats]:
     A stage is a function of the engine that the solver calls, and goes by that function's name.
     Those that change nothing are left out. It is a copy that runs, so the world stays as it is.
     """
-    future = _checks.instance("world", world, World, "World()").copy()
+    future = checks.instance("world", world, World, "World()").copy()
     ledger = _Ledger(future._state, future.solver)
     before = sys.gettrace()
     sys.settrace(ledger.on_call)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from physics import _checks
+from physics._support import checks
 
 # Far beyond any real surface, whose friction is about 1, and far from overflow in the solver.
-MOST_FRICTION = 1e12
+MAX_FRICTION = 1e12
 
 
 @dataclass(frozen=True, init=False)
@@ -39,13 +39,13 @@ class Material:
             )
         object.__setattr__(self, "static_friction", static)
         object.__setattr__(self, "dynamic_friction", dynamic)
-        object.__setattr__(self, "restitution", _checks.between("restitution", restitution, 0, 1))
+        object.__setattr__(self, "restitution", checks.between("restitution", restitution, 0, 1))
 
 
 def _as_friction(name: str, value: float) -> float:
-    if (friction := _checks.not_negative(name, value)) > MOST_FRICTION:
+    if (friction := checks.not_negative(name, value)) > MAX_FRICTION:
         raise ValueError(
-            f"{name} must be at most {MOST_FRICTION:g}, not {value}; rubber's is about 1, "
+            f"{name} must be at most {MAX_FRICTION:g}, not {value}; rubber's is about 1, "
             "and 1000 hardly ever slips"
         )
     return friction

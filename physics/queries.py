@@ -6,15 +6,15 @@ from typing import TypeAlias
 
 import numpy as np
 
-from physics import _checks
 from physics._compile import Table
 from physics._engine.filters import as_bits
 from physics._engine.state import State
 from physics._engine.watching import Candidate, bodies_along
+from physics._support import checks
 from physics.body import Body
-from physics.geometry.casts import CastHit, as_bounded, cast_ray, cast_shape, overlaps
-from physics.geometry.rays import Ray
-from physics.geometry.shapes import Shape, place
+from physics.geometry.queries.casts import CastHit, as_bounded, cast_ray, cast_shape, overlaps
+from physics.geometry.queries.rays import Ray
+from physics.geometry.shapes.basic import Shape, place
 from physics.maths.pose import Pose, as_pose
 from physics.maths.vector import UP, Vec3
 
@@ -36,7 +36,7 @@ class Search:
         self, state: State, bodies: Sequence[Body], ignore: Ignored, triggers: bool
     ) -> None:
         self._state, self._bodies = state, bodies
-        self._triggers = _checks.switch("triggers", triggers)
+        self._triggers = checks.switch("triggers", triggers)
         listed = isinstance(ignore, Iterable) and not isinstance(ignore, str)
         self._ignored: list[object] = list(ignore) if listed else [ignore]  # type: ignore[arg-type]
         for each in self._ignored:
@@ -85,5 +85,5 @@ class Search:
 
 
 def _ball_round(shape: Shape, pose: Pose) -> tuple[Vec3, float]:
-    solid = place(as_bounded("shape", shape), as_pose("pose", pose))
-    return solid.position, solid.half_size.length() + solid.radius
+    primitive = place(as_bounded("shape", shape), as_pose("pose", pose))
+    return primitive.position, primitive.half_size.length() + primitive.radius

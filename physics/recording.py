@@ -14,7 +14,7 @@ from physics._engine.reporting import Snapshot, append_touches, snap
 from physics._engine.state import State
 from physics._recording_size import SizeLimit
 from physics.body import Body
-from physics.geometry.shapes import Shape
+from physics.geometry.shapes.basic import Shape
 
 Floats: TypeAlias = NDArray[np.float64]
 

@@ -4,9 +4,11 @@ import math
 import random
 from collections.abc import Callable
 
-from physics import _checks
-from physics.geometry.modelled import Compound, ConvexHull, TriangleMesh
-from physics.geometry.shapes import Box, Capsule, Cylinder, Plane, Shape, Sphere
+from physics._support import checks
+from physics.geometry.shapes.basic import Box, Capsule, Cylinder, Plane, Shape, Sphere
+from physics.geometry.shapes.compound import Compound
+from physics.geometry.shapes.hull import ConvexHull
+from physics.geometry.shapes.mesh import TriangleMesh
 from physics.material import Material
 from physics.maths.pose import Pose
 from physics.maths.quaternion import Quat
@@ -172,7 +174,7 @@ def mesh_bowl(
 ) -> World:
     """``count`` bodies of six kinds of shape above a bowl of triangles, 10 m wide."""
     world, material, draw = _start(restitution, friction, time_step, solver, seed)
-    count = _checks.count("count", count, least=0)
+    count = checks.count("count", count, least=0)
     depth = min(1 + count / 60, 4)  # The near wall of a deep bowl would hide a small heap.
     world.add(_bowl(radius=5, depth=depth), kind="static", material=material, name="bowl")
     places = [(x, z) for x in range(-3, 4) for z in range(-3, 4) if x * x + z * z <= 10]
@@ -193,9 +195,9 @@ def _start(
     restitution: float, friction: float, time_step: float, solver: Solver | None, seed: int
 ) -> tuple[World, Material, Callable[[float, float], float]]:
     """An empty world, the material of every surface, and a source of numbers between two limits."""
-    friction = _checks.not_negative("friction", friction)
+    friction = checks.not_negative("friction", friction)
     material = Material(dynamic_friction=friction, restitution=restitution)
-    draw = random.Random(_checks.count("seed", seed, least=0)).uniform
+    draw = random.Random(checks.count("seed", seed, least=0)).uniform
     return World(time_step=time_step, solver=solver), material, draw
 
 

@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from physics import _checks
 from physics._compile import Table
 from physics._contact_events import ContactWatch
 from physics._engine import editing
@@ -16,20 +15,21 @@ from physics._engine.plugins import result_of
 from physics._engine.records import Waypoint
 from physics._engine.reporting import last_touches, pose_between_steps
 from physics._engine.state import State
-from physics._interrupts import HeldInterrupts
-from physics._progress import Progress
 from physics._recording_size import MAX_BYTES, SizeLimit, TooLargeError
+from physics._support import checks
+from physics._support.interrupts import HeldInterrupts
+from physics._support.progress import Progress
 from physics._trigger_events import TriggerWatch
 from physics.body import Body, as_material, as_motion
 from physics.broadphase import aabb_tree
 from physics.broadphase.pairs import BroadPhase
 from physics.events import Event
-from physics.geometry.casts import as_ray, as_reach
-from physics.geometry.modelled import TriangleMesh
-from physics.geometry.shapes import Plane, Shape, as_shape
+from physics.geometry.queries.casts import as_max_distance, as_ray
+from physics.geometry.shapes.basic import Plane, Shape, as_shape
+from physics.geometry.shapes.mesh import TriangleMesh
 from physics.material import Material
 from physics.maths.pose import Pose
-from physics.maths.quaternion import NO_TURN, OrientationLike
+from physics.maths.quaternion import NO_ROTATION, OrientationLike
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_direction, as_vector
 from physics.prediction import Prediction, prediction_of
 from physics.queries import BodyHit, Ignored, Search
@@ -44,7 +44,7 @@ LIGHTEST, HEAVIEST = 1e-30, 1e30
 # Of a step. A span that falls this little short of a whole number of steps is that number.
 ROUNDING = 1e-9
 # In one recording. They would take centuries, and many more could not be counted in a float.
-MOST_STEPS = 1e15
+MAX_STEPS = 1e15
 
 
 class World:
@@ -84,12 +84,12 @@ class World:
     ) -> None:
         self._state = State(
             as_vector("gravity", gravity),
-            _checks.positive("time_step", time_step),
-            _checks.switch("sleeping", sleeping),
-            _checks.function("broad_phase", broad_phase),
+            checks.positive("time_step", time_step),
+            checks.switch("sleeping", sleeping),
+            checks.function("broad_phase", broad_phase),
         )
         self._bodies: list[Body] = []
-        self._forces = None if forces is None else _checks.function("forces", forces)
+        self._forces = None if forces is None else checks.function("forces", forces)
         # Time is a count of steps since the step last changed, so rounding does not build up.
         self._epoch, self._steps = 0.0, 0
         self._owed = 0.0  # s that advance was given and has not yet simulated
@@ -130,7 +130,7 @@ class World:
 
     @report_events.setter
     def report_events(self, value: bool) -> None:
-        if _checks.switch("report_events", value) != self.report_events:
+        if checks.switch("report_events", value) != self.report_events:
             self._watches, self._events = (ContactWatch(), TriggerWatch()) if value else (), []
             self._state.waypoints = Table(Waypoint) if value else None
 
@@ -149,7 +149,7 @@ class World:
 
     @time_step.setter
     def time_step(self, value: float) -> None:
-        dt = _checks.positive("time_step", value)
+        dt = checks.positive("time_step", value)
         self._epoch, self._steps = self.time, 0
         editing.change_time_step(self._state, dt)
 
@@ -160,7 +160,7 @@ class World:
 
     @sleeping.setter
     def sleeping(self, value: bool) -> None:
-        self._state.sleeping = _checks.switch("sleeping", value)
+        self._state.sleeping = checks.switch("sleeping", value)
         editing.wake_all(self._state)
 
     @property
@@ -169,7 +169,7 @@ class World:
 
     @solver.setter
     def solver(self, value: Solver) -> None:
-        self._solver = _checks.instance("solver", value, Solver, "solvers.Accurate()")  # type: ignore[type-abstract]
+        self._solver = checks.instance("solver", value, Solver, "solvers.Accurate()")  # type: ignore[type-abstract]
         editing.wake_all(self._state)
 
     def add(
@@ -180,7 +180,7 @@ class World:
         mass: float | None = None,
         density: float | None = None,
         position: VectorLike = ZERO,
-        orientation: OrientationLike = NO_TURN,
+        orientation: OrientationLike = NO_ROTATION,
         velocity: VectorLike = ZERO,
         angular_velocity: VectorLike = ZERO,
         material: Material | None = None,
@@ -193,15 +193,13 @@ class World:
         A "static" body never moves. A "kinematic" one keeps the velocity that it is given. So
         does a "trigger", which stops nothing but tells of what enters it in ``events``.
         """
-        mass = _mass_of(
-            as_shape("shape", shape), _checks.one_of("kind", kind, KINDS), mass, density
-        )
+        mass = _mass_of(as_shape("shape", shape), checks.one_of("kind", kind, KINDS), mass, density)
         pose = Pose(position, orientation)
         velocity = as_motion("velocity", velocity, kind)
         angular_velocity = as_motion("angular_velocity", angular_velocity, kind)
         material = Material() if material is None else as_material(material)
         if name is not None:
-            _checks.instance("name", name, str, "'crate'")
+            checks.instance("name", name, str, "'crate'")
         layers = number_layers(self._state.layers, layer, ignores)
 
         row = editing.append_body(self._state, shape, mass, kind)
@@ -225,7 +223,7 @@ class World:
         body._state = None
 
     def _check_own(self, body: Body) -> None:
-        _checks.instance("body", body, Body, "the result of world.add")
+        checks.instance("body", body, Body, "the result of world.add")
         if body._live_state() is not self._state:
             raise ValueError(f"body {body!r} is another world's; in a copy, use copy.bodies[body]")
 
@@ -257,8 +255,8 @@ class World:
         The poses lie between the last two steps, so motion looks smooth at any frame rate. Time
         beyond ``max_seconds`` is dropped, or each slow frame would make the next one slower.
         """
-        seconds = _checks.not_negative("seconds", seconds)
-        seconds = min(seconds, _checks.positive("max_seconds", max_seconds))
+        seconds = checks.not_negative("seconds", seconds)
+        seconds = min(seconds, checks.positive("max_seconds", max_seconds))
         with HeldInterrupts() as held:
             self._owed += seconds
             self._events = []
@@ -276,11 +274,11 @@ class World:
         This moves the world on. To leave it as it is, record ``world.copy()``. A recording that
         would take more memory than ``max_bytes`` is refused.
         """
-        seconds, every = _checks.not_negative("seconds", seconds), _checks.count("every", every)
-        if max(seconds / self.time_step, every) > MOST_STEPS:
-            raise ValueError(f"seconds and every must each come to at most {MOST_STEPS:g} steps")
+        seconds, every = checks.not_negative("seconds", seconds), checks.count("every", every)
+        if max(seconds / self.time_step, every) > MAX_STEPS:
+            raise ValueError(f"seconds and every must each come to at most {MAX_STEPS:g} steps")
         frames = math.ceil(seconds / (every * self.time_step) - ROUNDING)
-        limit = SizeLimit(_checks.positive("max_bytes", max_bytes), self._bodies, frames, every)
+        limit = SizeLimit(checks.positive("max_bytes", max_bytes), self._bodies, frames, every)
         limit.check_start(self._state)
         times = self._epoch + (self._steps + every * np.arange(frames + 1)) * self.time_step
 
@@ -323,7 +321,7 @@ class World:
     ) -> BodyHit | None:
         """The first body on a ray, or None. ``ignore`` takes bodies and names of layers."""
         search = Search(self._state, self._bodies, ignore, triggers)
-        return search.raycast(as_ray(origin, direction), as_reach(max_distance))
+        return search.raycast(as_ray(origin, direction), as_max_distance(max_distance))
 
     def shapecast(
         self,
@@ -338,7 +336,7 @@ class World:
         """The first body that a shape would touch as it slid from a pose, or None."""
         search = Search(self._state, self._bodies, ignore, triggers)
         direction = as_direction("direction", direction)
-        return search.shapecast(shape, pose, direction, as_reach(max_distance))
+        return search.shapecast(shape, pose, direction, as_max_distance(max_distance))
 
     def overlapping(
         self, shape: Shape, pose: Pose, *, ignore: Ignored = (), triggers: bool = False
@@ -369,9 +367,9 @@ def _mass_of(shape: Shape, kind: str, mass: float | None, density: float | None)
             raise ValueError(f"{given} has no effect on a {kind} body; leave it out")
         return math.inf
     if density is None:
-        mass = _checks.positive("mass", 1.0 if mass is None else mass)
-        return _checks.between("mass", mass, LIGHTEST, HEAVIEST)
+        mass = checks.positive("mass", 1.0 if mass is None else mass)
+        return checks.between("mass", mass, LIGHTEST, HEAVIEST)
     if mass is not None:
         raise ValueError("give either mass or density, not both")
-    mass = _checks.positive("density", density) * shape.volume
-    return _checks.between("density times volume", mass, LIGHTEST, HEAVIEST)
+    mass = checks.positive("density", density) * shape.volume
+    return checks.between("density times volume", mass, LIGHTEST, HEAVIEST)

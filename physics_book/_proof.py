@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from physics import _checks
+from physics._support import checks
 from physics_book._algebra import exact, is_zero
 from physics_book._page import publish
 from physics_book._values import brief, gap, paired
@@ -55,7 +55,7 @@ def compare(
     tolerance: float = 1e-9,
 ) -> None:
     """Call two functions on seeded random `inputs`, where branches rule symbols out."""
-    tolerance = _checks.not_negative("tolerance", tolerance)
+    tolerance = checks.not_negative("tolerance", tolerance)
     if points < 1:
         raise ValueError(f"points must be 1 or more, not {points}")
     random = np.random.default_rng(0)
@@ -71,7 +71,7 @@ def compare(
 
 def confirm(claim: str, measured: Any, expected: Any, *, tolerance: float = 1e-9) -> None:
     """Check that numbers, or arrays of them, differ by no more than `tolerance`."""
-    tolerance = _checks.not_negative("tolerance", tolerance)
+    tolerance = checks.not_negative("tolerance", tolerance)
     pairs = _something_paired(claim, measured, expected)
     if all(isinstance(wanted, bool | np.bool_ | str) for _, wanted in pairs):
         tolerance, margin = 0.0, ""  # A yes, a no or a word is right or wrong.

@@ -90,7 +90,7 @@ def _began_as(notebook: dict[str, Any]) -> str | None:
 
 
 def _copy(chapter: Path, target: Path, *, overwrite: bool) -> None:
-    from physics._files import whole_file
+    from physics._support.files import whole_file
 
     notebook = json.loads(chapter.read_bytes())
     notebook["metadata"]["physics_book"] = {

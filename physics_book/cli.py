@@ -108,7 +108,7 @@ def _vectors(options: Namespace) -> int:
 
 
 def _write(options: Namespace, content: bytes) -> int:
-    from physics._files import whole_file
+    from physics._support.files import whole_file
 
     with whole_file(options.out, overwrite=options.force) as file:
         file.write(content)

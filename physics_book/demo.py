@@ -7,7 +7,7 @@ import figures
 from figures._output import picture_of, png
 from figures._style import blank_figure
 from physics import Recording, scenes
-from physics._files import whole_file
+from physics._support.files import whole_file
 
 _SECONDS = 5.0
 _FRAME_TIME = 0.05  # seconds between an animation's frames, or one step if that is longer

@@ -13,8 +13,9 @@ from figures._viewer.camera import Camera
 from figures._viewer.page import page_of
 from figures._viewer.scene import Options, checked_run, scene_of
 from figures._viewer.still import figure_of
-from physics import Recording, _checks
-from physics._files import whole_file
+from physics import Recording
+from physics._support import checks
+from physics._support.files import whole_file
 
 _VIEW = {"other", "labels", "overlays", "camera", "colours"}
 _OPTIONS = {
@@ -46,7 +47,7 @@ def export(
     `width` is a picture's, in pixels. The options after `overwrite` are otherwise as for `play`.
     """
     checked_run(run)
-    path = _checked_path(path, _checks.switch("overwrite", overwrite))
+    path = _checked_path(path, checks.switch("overwrite", overwrite))
     suffix = path.suffix.lower()
     view: dict[str, Any] = {"labels": labels, "overlays": overlays, "camera": camera}
     view |= {"colours": colours, "time": time}
@@ -54,7 +55,7 @@ def export(
         if value is not None and name not in _OPTIONS[suffix]:
             raise ValueError(f"{name} has no effect on a {suffix} file; leave it out")
     if width is not None:
-        _checks.between("width", _checks.count("width", width), _NARROWEST, _WIDEST)
+        checks.between("width", checks.count("width", width), _NARROWEST, _WIDEST)
     given = {name: value for name, value in view.items() if value is not None}
 
     with whole_file(path, overwrite=overwrite) as file:

@@ -11,7 +11,7 @@ from PIL import Image
 from figures._output import in_256_colours, picture_of, stacked
 from figures._viewer.scene import Scene
 from figures._viewer.still import figure_of
-from physics._progress import Progress
+from physics._support.progress import Progress
 
 _FRAME_TIME = 0.05  # seconds, unless the run's own frames are further apart
 _TICK = 0.01  # seconds; what a GIF counts in

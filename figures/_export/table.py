@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from physics import Recording
-from physics._progress import Progress
+from physics._support.progress import Progress
 
 COLUMNS = (
     *("frame", "time", "body", "name", "kind", "enabled"),

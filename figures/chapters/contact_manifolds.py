@@ -14,7 +14,7 @@ from figures.chapters.sat import AXIS_NAMES, FILL_A, FILL_B, Boxes, X, Y, Z, fla
 from figures.colours import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED
 from figures.sketch import Sketch, tint
 from physics import Box, Pose, Recording, Sphere, Vec3, geometry, traces
-from physics.geometry.shapes import Shape
+from physics.geometry.shapes.basic import Shape
 
 _CHOICES = ("1: the deepest", "2: the farthest from it", "3: widest one way", "4: and the other")
 

@@ -14,9 +14,9 @@ from figures._style import subplots
 from figures.colours import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, SKY
 from figures.sketch import Sketch, tint
 from physics import Box, Compound, ConvexHull, Pose, Quat, Sphere, Vec3, geometry, traces
-from physics.geometry.convex import Convex
-from physics.geometry.separation import as_polytopes
-from physics.geometry.shapes import Shape
+from physics.geometry.queries.separation import as_polytopes
+from physics.geometry.shapes.basic import Shape
+from physics.geometry.shapes.convex import Convex
 
 Array = NDArray[Any]
 Boxes: TypeAlias = tuple[Box, Pose, Box, Pose]

@@ -28,7 +28,7 @@ from physics._compile.fingerprint import fingerprint, has_changed, methods_of
 from physics._compile.kernel import Integers
 from physics._compile.registry import FORMULAS, INLINED, VALUE_TYPES, warn_of_change
 from physics._compile.tables import CACHE_LINE, Record, Table, fields_of, prefetch
-from physics._progress import note_compile
+from physics._support.progress import note_compile
 
 # No fastmath: it reorders sums, and results would differ from the interpreter's. Kernels allocate
 # nothing, so they can do without reference counting (_nrt), which is slow to compile and to run.

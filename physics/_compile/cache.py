@@ -13,7 +13,7 @@ from pathlib import Path
 
 import platformdirs
 
-from physics._files import whole_file
+from physics._support.files import whole_file
 
 _SEAL_SIZE = hashlib.sha256().digest_size
 

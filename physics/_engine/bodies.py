@@ -2,8 +2,8 @@
 
 from physics._compile import formula, inlined_formula
 from physics._engine.records import Body, Contact
-from physics.geometry.parts import Assembly, Store
-from physics.geometry.solid import SPHERE, Solid
+from physics.geometry.shapes.primitive import SPHERE, Primitive
+from physics.geometry.shapes.table import PosedShape, ShapeTable
 from physics.maths.pose import Pose
 from physics.maths.vector import Vec3
 from physics.mechanics.impulse import spin_change
@@ -46,14 +46,16 @@ def slop_of(a: Body, b: Body) -> float:
 
 
 @formula
-def solid_of(body: Body) -> Solid:
-    return Solid(body.shape, body.half_size, body.radius, body.position, body.axes)
+def solid_of(body: Body) -> Primitive:
+    return Primitive(body.shape, body.half_size, body.radius, body.position, body.axes)
 
 
 @formula
-def assembly_of(body: Body, solid: Solid, shapes: Store) -> Assembly:
+def assembly_of(body: Body, primitive: Primitive, shapes: ShapeTable) -> PosedShape:
     """A body's shape, where its ``solid`` is."""
-    return Assembly(shapes, body.root, solid.position - solid.axes.undo(body.centre), solid.axes)
+    return PosedShape(
+        shapes, body.root, primitive.position - primitive.axes.undo(body.centre), primitive.axes
+    )
 
 
 @inlined_formula
@@ -79,7 +81,7 @@ def relative_velocity(a: Body, b: Body, arm_a: Vec3, arm_b: Vec3) -> Vec3:
 
 
 @inlined_formula
-def solid_at(body: Body, time: float) -> Solid:
+def solid_at(body: Body, time: float) -> Primitive:
     """Where a body would be at a ``time`` into the step, if it touched nothing."""
     wait, axes = time - body.clock, body.axes
     if wait != 0 and body.reach > 0:
@@ -87,7 +89,7 @@ def solid_at(body: Body, time: float) -> Solid:
         orientation, _ = tumble(body.orientation, body.angular_velocity, inertia, inverse, wait)
         axes = orientation.to_matrix().transposed()
     position = position_after(body.position, body.velocity, body.acceleration, wait)
-    return Solid(body.shape, body.half_size, body.radius, position, axes)
+    return Primitive(body.shape, body.half_size, body.radius, position, axes)
 
 
 @formula

@@ -14,10 +14,10 @@ from physics._engine.pairs import find_pairs
 from physics._engine.part_contacts import update_part_contacts
 from physics._engine.records import Body, Contact, Pair
 from physics._engine.state import State
-from physics._engine.thinning import MOST_CONTACTS
+from physics._engine.thinning import MAX_CONTACTS
 from physics._engine.whirling import add_core_contact
-from physics.geometry.manifold import Point
-from physics.geometry.narrow import find_manifold
+from physics.geometry.narrowphase.dispatch import find_manifold
+from physics.geometry.narrowphase.manifold import ManifoldPoint
 
 # Of the contacts. New ones go at the end of the table, so with more room to spare a pass over the
 # pairs would hop about in memory, and in a large world wait for it most of the time.
@@ -35,8 +35,8 @@ def update_contacts(
     horizon: float,
     ahead: bool,
     reuse: bool,
-    points: Table[Point],
-    spare: Table[Point],
+    points: Table[ManifoldPoint],
+    spare: Table[ManifoldPoint],
     found: Table[Contact],
 ) -> tuple[int, int]:
     """Returns how many chosen pairs were done before room ran out, and how many rows are taken."""
@@ -93,8 +93,8 @@ def find_contacts(state: State, horizon: float, ahead: bool, reuse: bool) -> Non
     find_pairs(state, horizon)
     scratch, options = state.scratch, (horizon, ahead, reuse)
     if state.general_colliders > 0:
-        tables = state.store(), scratch.workspace, scratch.patch, scratch.gathered
-        _update_all(state, update_part_contacts, MOST_CONTACTS + 1, *options, *tables)
+        tables = state.table(), scratch.workspace, scratch.patch, scratch.gathered
+        _update_all(state, update_part_contacts, MAX_CONTACTS + 1, *options, *tables)
     _update_all(
         state,
         update_contacts,

@@ -7,29 +7,31 @@ import numpy as np
 from physics._engine.bodies import JUMP, is_dynamic
 from physics._engine.records import Body
 from physics._engine.state import State
-from physics.geometry.shapes import Shape
-from physics.geometry.solid import SPHERE
+from physics.geometry.shapes.basic import Shape
+from physics.geometry.shapes.primitive import SPHERE
 from physics.maths.pose import Pose
 from physics.maths.vector import ZERO, absolute
 
 
 def append_body(state: State, shape: Shape, mass: float, kind: str) -> Body:
     """A new row, with all that follows from the shape and the mass. Infinite mass is immovable."""
-    solid, is_static = shape._solid(), kind == "static"
+    primitive, is_static = shape._primitive(), kind == "static"
     state.bodies.resize(len(state.bodies) + 1)
     state.shapes.append(shape)
     state.pairs_outdated = state.scratch.library.outdated = True
     body = state.bodies[len(state.bodies) - 1]
     # A kinematic body turns about its origin. A static one is best bounded from its middle.
-    body.centre = shape.centre_of_mass if mass < math.inf else solid.position if is_static else ZERO
-    body.half_size = solid.half_size + absolute(solid.position - body.centre)
-    body.shape, body.radius = solid.kind, solid.radius
+    body.centre = (
+        shape.centre_of_mass if mass < math.inf else primitive.position if is_static else ZERO
+    )
+    body.half_size = primitive.half_size + absolute(primitive.position - body.centre)
+    body.shape, body.radius = primitive.kind, primitive.radius
     body.reach, body.mass, body.thickness = body.half_size.length(), mass, math.inf
     body.enabled, body.trigger = True, kind == "trigger"
     _count_general(state, body, 1)
     if mass < math.inf:
         unit_inertia = shape.inertia(1.0)
-        body.inverse_mass, body.thickness = 1 / mass, shape._thickness
+        body.inverse_mass, body.thickness = 1 / mass, shape._inner_radius
         body.local_inertia = unit_inertia * mass
         body.local_inverse_inertia = unit_inertia.inverse() / mass
     return body

@@ -7,7 +7,7 @@ a loop reads is as bad, so each hint names its fields.
 
 from physics._compile import Integers, Span, Table, formula, inlined_formula, prefetch
 from physics._engine.records import Body, Contact, Pair, Row, Trend
-from physics.broadphase.pairs import bodies_in
+from physics.broadphase.pairs import pair_of_key
 
 # Rows. Far enough for a fetch to arrive in time, and near enough for it still to be there.
 AHEAD = 8
@@ -61,7 +61,7 @@ def prefetch_trends(
 @inlined_formula
 def prefetch_keyed(keys: Integers, index: int, bodies: Table[Body]) -> None:
     if len(bodies) > FEW and index + 4 * AHEAD < len(keys):
-        for body in bodies_in(keys[index + 4 * AHEAD]):
+        for body in pair_of_key(keys[index + 4 * AHEAD]):
             prefetch(bodies, body, FOR_FILTERS)
             prefetch(bodies, body, FOR_LAYERS)
 

@@ -6,7 +6,7 @@ from physics._compile import formula
 from physics._engine.records import Body
 
 # A set of layers is kept as the bits of one integer.
-MOST_LAYERS = 63
+MAX_LAYERS = 63
 
 
 @formula
@@ -38,9 +38,9 @@ def number_layers(known: list[str], layer: str, ignores: str | Iterable[str]) ->
     if not all(isinstance(name, str) for name in names):
         raise TypeError(f"ignores must be names of layers, such as ['debris'], not {ignores!r}")
     new = sorted({layer, *map(str, names)}.difference(known))
-    if len(known) + len(new) > MOST_LAYERS:
+    if len(known) + len(new) > MAX_LAYERS:
         raise ValueError(
-            f"layer {new[-1]!r} is beyond a world's limit of {MOST_LAYERS} layers; "
+            f"layer {new[-1]!r} is beyond a world's limit of {MAX_LAYERS} layers; "
             "let bodies that are treated alike share one"
         )
     known += new

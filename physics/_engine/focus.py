@@ -13,7 +13,7 @@ from physics._compile import Integers, Table, kernel
 from physics._engine.bodies import is_dynamic
 from physics._engine.records import Body, Pair
 from physics._engine.state import Focus, State
-from physics.broadphase.pairs import KEY_BASE, bodies_in
+from physics.broadphase.pairs import KEY_BASE, pair_of_key
 
 
 @lru_cache(maxsize=8)
@@ -84,7 +84,7 @@ def list_marked(
             new_bodies[body_count] = index
             body_count += 1
     for index in range(len(keys)):
-        a, b = bodies_in(keys[index])
+        a, b = pair_of_key(keys[index])
         if marks[a] or marks[b]:
             new_pairs[pair_count] = index
             pair_count += 1

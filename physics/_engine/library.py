@@ -7,10 +7,10 @@ import numpy as np
 
 from physics._compile import Table
 from physics._engine.records import Body
-from physics.geometry.convex import Feature
-from physics.geometry.hierarchy import Node
-from physics.geometry.parts import Part, Store
-from physics.geometry.shapes import Shape
+from physics.geometry.bounding.bvh import Node
+from physics.geometry.shapes.basic import Shape
+from physics.geometry.shapes.convex import Feature
+from physics.geometry.shapes.table import Part, ShapeTable
 
 
 class Library:
@@ -19,33 +19,33 @@ class Library:
         self._empty()
 
     def _empty(self) -> None:
-        self._store = Store(Table(Node), Table(Part), Table(Feature))
+        self._table = ShapeTable(Table(Node), Table(Part), Table(Feature))
         self._roots: dict[Shape, int] = {}
 
-    def store_for(self, shapes: Sequence[Shape], bodies: Table[Body]) -> Store:
+    def store_for(self, shapes: Sequence[Shape], bodies: Table[Body]) -> ShapeTable:
         """Also tells each body where its shape's tree begins. Equal shapes share one."""
         if self.outdated:
-            in_use = sum(len(shape._store.parts) for shape in set(shapes))
-            if len(self._store.parts) > 2 * in_use:  # Most of it is for bodies that have gone.
+            in_use = sum(len(shape._table.parts) for shape in set(shapes))
+            if len(self._table.parts) > 2 * in_use:  # Most of it is for bodies that have gone.
                 self._empty()
             bodies.array["root"] = [self._root_of(shape) for shape in shapes]
             self.outdated = False
-        return self._store
+        return self._table
 
     def _root_of(self, shape: Shape) -> int:
         if shape not in self._roots:
-            root, first_part, first_feature = starts = [len(table) for table in self._store]
+            root, first_part, first_feature = starts = [len(table) for table in self._table]
             tables: Iterable[tuple[Any, Any, int]] = zip(
-                self._store, shape._store, starts, strict=True
+                self._table, shape._table, starts, strict=True
             )
             for table, own, start in tables:
                 table.resize(start + len(own))
                 table.array[start:] = own.array
-            nodes = self._store.nodes.array[root:]
+            nodes = self._table.nodes.array[root:]
             nodes["child"] += np.where(nodes["child"] > 0, root, 0)
             nodes["after"] += np.where(nodes["after"] >= 0, root, 0)
             nodes["start"] += first_part
             nodes["stop"] += first_part
-            self._store.parts.array["rows"][first_part:] += first_feature
+            self._table.parts.array["rows"][first_part:] += first_feature
             self._roots[shape] = root
         return self._roots[shape]

@@ -7,15 +7,17 @@ from typing import TypeAlias, TypeVar
 from physics._compile import Table, formula, inlined_formula
 from physics._engine.bodies import gap_at, slop_of, solid_at
 from physics._engine.records import Body, Contact
-from physics.geometry.manifold import Manifold, Point
-from physics.geometry.solid import Solid
+from physics.geometry.narrowphase.manifold import Manifold, ManifoldPoint
+from physics.geometry.shapes.primitive import Primitive
 from physics.maths.vector import ZERO
 from physics.mechanics.impulse import mixed_restitution
 from physics.mechanics.kinematics import arrival
 
 Extra = TypeVar("Extra")
 # A narrow phase: two solids, a margin, a bias, the table for its points and whatever else it needs.
-Narrow: TypeAlias = Callable[[Solid, Solid, float, float, Table[Point], Extra], Manifold]
+Narrow: TypeAlias = Callable[
+    [Primitive, Primitive, float, float, Table[ManifoldPoint], Extra], Manifold
+]
 
 # m/s. A slower arrival does not bounce, or a ball would make endlessly many hops in finite time.
 BOUNCE_SPEED = 0.1
@@ -29,7 +31,7 @@ TURN_PER_LOOK = 0.2
 # Of the slop. A look this near the touch is at the touch.
 CLOSE_ENOUGH = 0.001
 # A straight approach needs two to four looks. The rest are for following a spin.
-MOST_LOOKS = 32
+MAX_LOOKS = 32
 
 
 @formula
@@ -39,7 +41,7 @@ def look(
     time: float,
     horizon: float,
     narrow: Narrow[Extra],
-    points: Table[Point],
+    points: Table[ManifoldPoint],
     extra: Extra,
     found: Table[Contact],
 ) -> tuple[int, float]:
@@ -134,7 +136,7 @@ def look_ahead(
     size: int,
     dt: float,
     narrow: Narrow[Extra],
-    points: Table[Point],
+    points: Table[ManifoldPoint],
     extra: Extra,
     found: Table[Contact],
 ) -> int:
@@ -147,13 +149,13 @@ def look_ahead(
     if passing < NOTICEABLE * min(a.thickness, b.thickness) and not is_lively(a, b, dt):
         return size
     whirl = whirl_rate(a, b, dt)
-    stride = max(TURN_PER_LOOK / whirl, 2 * dt / MOST_LOOKS) if whirl > 0 else math.inf
+    stride = max(TURN_PER_LOOK / whirl, 2 * dt / MAX_LOOKS) if whirl > 0 else math.inf
     resting = whirl > 0 and is_resting(found, size, a, b)
     touch, speed = first_arrival(found, 0, size, a, b, BOUNCE_SPEED)
     if min(touch, now + stride) >= dt:  # As for most pairs, there is no later moment to look at.
         return size
     clear, buried, depth = now, math.inf, depth_at(found, size, a, b, now)
-    for _ in range(MOST_LOOKS):
+    for _ in range(MAX_LOOKS):
         if size == 0 or (touch < dt and abs(touch - time) * speed < CLOSE_ENOUGH * slop_of(a, b)):
             break
         if depth_at(found, size, a, b, time) > depth + harmless_depth(a, b, time - now):

@@ -12,7 +12,7 @@ from physics.maths.vector import ZERO, Vec3, lerp
 from physics.mechanics.dynamics import linear_acceleration, spin_energy
 from physics.mechanics.integrators import drift, kick
 from physics.mechanics.kinematics import orientation_after
-from physics.mechanics.tumbling import ABSURD_TURN, tumble
+from physics.mechanics.tumbling import BLOW_UP_ANGLE, tumble
 
 # m/s, a third of the speed of light, and m, where a float can no longer tell metres apart.
 ABSURD_SPEED, ABSURD_DISTANCE = 1e8, 1e16
@@ -27,7 +27,7 @@ def has_blown_up(body: Body, dt: float) -> bool:
         torque = body.orientation.conjugate().rotate(body.torque)
         spin += (body.local_inverse_inertia @ torque).length() * dt
     distance = body.position.length()
-    return not (speed < ABSURD_SPEED and spin * dt < ABSURD_TURN and distance < ABSURD_DISTANCE)
+    return not (speed < ABSURD_SPEED and spin * dt < BLOW_UP_ANGLE and distance < ABSURD_DISTANCE)
 
 
 @kernel

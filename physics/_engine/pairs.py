@@ -15,11 +15,11 @@ from physics._engine.filters import can_collide
 from physics._engine.focus import in_focus, widen_focus
 from physics._engine.records import Body, Pair
 from physics._engine.state import State
-from physics.broadphase.pairs import KEY_BASE, bodies_in, note_pair
+from physics.broadphase.pairs import KEY_BASE, add_pair, pair_of_key
 from physics.broadphase.tree import aabb_tree, search_tree
-from physics.geometry.bounds import AABB, bounds_of
-from physics.geometry.hierarchy import Item
-from physics.geometry.solid import PLANE, box_extent
+from physics.geometry.bounding.aabb import AABB, aabb_of
+from physics.geometry.bounding.bvh import Item
+from physics.geometry.shapes.primitive import PLANE, box_extent
 from physics.maths.matrix import IDENTITY
 from physics.maths.vector import ZERO
 
@@ -44,7 +44,7 @@ def trace_paths(bodies: Table[Body], chosen: Integers, horizon: float) -> bool:
         body.margin = swing + body.acceleration.length() * time * time
         if horizon > 0 and is_dynamic(body):
             body.margin += MARGIN * body.thickness
-        here, stride = bounds_of(solid_of(body)), body.velocity * time
+        here, stride = aabb_of(solid_of(body)), body.velocity * time
         body.path = here.joined(AABB(here.lower + stride, here.upper + stride)).padded(body.margin)
         escaped = escaped or body.shape == PLANE or not body.fence.contains(body.path)
     return escaped
@@ -81,21 +81,21 @@ def choose_pairs(
     count = 0
     for index in range(len(overlapping)):
         prefetch_keyed(overlapping, index, bodies)
-        i, j = bodies_in(overlapping[index])
+        i, j = pair_of_key(overlapping[index])
         a, b = bodies[i], bodies[j]
         if i != j and (is_dynamic(a) or is_dynamic(b)) and can_collide(a, b):
-            count = note_pair(i, j, keys, count)
+            count = add_pair(i, j, keys, count)
     for i in range(len(bodies)):
         for j in planes:
             a, b = bodies[i], bodies[j]
             if a.enabled and is_dynamic(a) and reaches_plane(a.fence, b) and can_collide(a, b):
-                count = note_pair(i, j, keys, count)
+                count = add_pair(i, j, keys, count)
     return count
 
 
 @formula
 def start_pair(pair: Pair, key: int) -> None:
-    pair.a, pair.b = bodies_in(key)
+    pair.a, pair.b = pair_of_key(key)
     pair.first = pair.size = pair.room = 0
     pair.active = pair.fresh = pair.logged = pair.ghost = False
     pair.axis, pair.travel, pair.overlap = ZERO, -math.inf, 0.0

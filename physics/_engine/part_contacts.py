@@ -12,17 +12,17 @@ from physics._engine.lookahead import look, look_ahead
 from physics._engine.pair_contacts import keeps_contacts, store_contacts
 from physics._engine.part_seams import drop_covered
 from physics._engine.records import Body, Contact, Pair
-from physics._engine.thinning import MOST_CONTACTS, thin_out
+from physics._engine.thinning import MAX_CONTACTS, thin_out
 from physics._engine.whirling import add_core_contact
-from physics.geometry.bounds import AABB, bounds_of
-from physics.geometry.boxes import from_the_other_side
-from physics.geometry.convex import as_solid
-from physics.geometry.general import convex_manifold, goes_first
-from physics.geometry.inner_edges import without_ghosts
-from physics.geometry.manifold import Manifold, Point
-from physics.geometry.parts import Assembly, Store, next_leaf, part_at
-from physics.geometry.patches import Workspace
-from physics.geometry.solid import COMPOUND, MESH, PLANE, TRIANGLE, Solid
+from physics.geometry.bounding.aabb import AABB, aabb_of
+from physics.geometry.narrowphase.boxes import flipped
+from physics.geometry.narrowphase.clipping import Workspace
+from physics.geometry.narrowphase.convex_pairs import convex_manifold, goes_first
+from physics.geometry.narrowphase.internal_edges import filter_internal_edge
+from physics.geometry.narrowphase.manifold import Manifold, ManifoldPoint
+from physics.geometry.shapes.convex import as_primitive
+from physics.geometry.shapes.primitive import COMPOUND, MESH, PLANE, TRIANGLE, Primitive
+from physics.geometry.shapes.table import PosedShape, ShapeTable, next_leaf, part_at
 from physics.maths.vector import ZERO
 
 
@@ -32,13 +32,18 @@ class PartPair(NamedTuple):
     b: Body
     leaf_a: int
     leaf_b: int
-    shapes: Store
+    shapes: ShapeTable
     space: Workspace
 
 
 @formula
 def collide_parts(
-    solid_a: Solid, solid_b: Solid, margin: float, bias: float, points: Table[Point], job: PartPair
+    solid_a: Primitive,
+    solid_b: Primitive,
+    margin: float,
+    bias: float,
+    points: Table[ManifoldPoint],
+    job: PartPair,
 ) -> Manifold:
     pair, a, b, leaf_a, leaf_b, shapes, space = job
     whole_a, whole_b = assembly_of(a, solid_a, shapes), assembly_of(b, solid_b, shapes)
@@ -49,19 +54,21 @@ def collide_parts(
     manifold = convex_manifold(first, second, margin, bias, pair.axis, space)
     pair.ghost = False
     if first.kind == TRIANGLE:
-        manifold, pair.ghost = without_ghosts(whole_a, first, second, manifold, bias, points)
+        manifold, pair.ghost = filter_internal_edge(whole_a, first, second, manifold, bias, points)
     # One axis is remembered for a pair of bodies, so it serves only if each is a single part.
     is_single = leaf_a == a.root and leaf_b == b.root
     pair.axis = manifold.normal if is_single and manifold.size == 0 else ZERO
-    return from_the_other_side(manifold, points) if exchanged else manifold
+    return flipped(manifold, points) if exchanged else manifold
 
 
 @formula
-def region_of(solid: Solid, owner: Body, other: Body, frame: Assembly, wait: float) -> AABB:
+def region_of(
+    primitive: Primitive, owner: Body, other: Body, frame: PosedShape, wait: float
+) -> AABB:
     """Where a solid on one body may get to in another's frame. Either may yet be stopped dead."""
-    kind, half_size, radius, position, axes = solid
+    kind, half_size, radius, position, axes = primitive
     position, axes = frame.axes @ (position - frame.position), axes @ frame.axes.transposed()
-    region = bounds_of(Solid(kind, half_size, radius, position, axes))
+    region = aabb_of(Primitive(kind, half_size, radius, position, axes))
     for velocity in (owner.velocity, -other.velocity):
         stride = frame.axes @ velocity * wait
         region = region.joined(AABB(region.lower + stride, region.upper + stride))
@@ -70,7 +77,7 @@ def region_of(solid: Solid, owner: Body, other: Body, frame: Assembly, wait: flo
 
 @formula
 def next_leaves(
-    outer: Body, inner: Body, shapes: Store, horizon: float, leaf: int, other_leaf: int
+    outer: Body, inner: Body, shapes: ShapeTable, horizon: float, leaf: int, other_leaf: int
 ) -> tuple[int, int]:
     """The next two leaves that may meet after these two, or the first if these are -1."""
     now, wait = max(outer.clock, inner.clock), horizon - min(outer.clock, inner.clock)
@@ -81,8 +88,8 @@ def next_leaves(
     start = inner.root if leaf < 0 else nodes[other_leaf].after
     leaf = next_leaf(nodes, outer.root, near_inner) if leaf < 0 else leaf
     while leaf >= 0:
-        solid = as_solid(part_at(of_outer, leaf))
-        other_leaf = next_leaf(nodes, start, region_of(solid, outer, inner, of_inner, wait))
+        primitive = as_primitive(part_at(of_outer, leaf))
+        other_leaf = next_leaf(nodes, start, region_of(primitive, outer, inner, of_inner, wait))
         if other_leaf >= 0:
             break
         leaf, start = next_leaf(nodes, nodes[leaf].after, near_inner), inner.root
@@ -90,7 +97,9 @@ def next_leaves(
 
 
 @formula
-def sift(found: Table[Contact], size: int, a: Body, b: Body, shapes: Store, horizon: float) -> int:
+def sift(
+    found: Table[Contact], size: int, a: Body, b: Body, shapes: ShapeTable, horizon: float
+) -> int:
     if COMPOUND in (a.shape, b.shape):
         size = drop_covered(found, size, a, b, shapes, horizon)
     return thin_out(found, size, a, b, horizon)
@@ -116,7 +125,7 @@ def update_part_contacts(
     horizon: float,
     ahead: bool,
     reuse: bool,
-    shapes: Store,
+    shapes: ShapeTable,
     space: Workspace,
     found: Table[Contact],
     gathered: Table[Contact],
@@ -127,7 +136,7 @@ def update_part_contacts(
         a, b = bodies[pair.a], bodies[pair.b]
         if not is_general(a, b) or keeps_contacts(pair, a, b, contacts, horizon, reuse):
             continue
-        if used + MOST_CONTACTS >= len(contacts):
+        if used + MAX_CONTACTS >= len(contacts):
             return index, used
         total, depth, now = 0, 0.0, max(a.clock, b.clock)
         leaf_a = leaf_b = -1

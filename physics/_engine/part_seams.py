@@ -4,16 +4,16 @@ from physics._compile import Table, formula
 from physics._engine.bodies import assembly_of, least_gap, slop_of, solid_of
 from physics._engine.records import Body, Contact
 from physics._engine.seams import OVERHEAD
-from physics.geometry.convex import support
-from physics.geometry.parts import Store, part_at
-from physics.geometry.solid import MESH
+from physics.geometry.shapes.convex import support
+from physics.geometry.shapes.primitive import MESH
+from physics.geometry.shapes.table import ShapeTable, part_at
 
 # Cosine of a quarter of a degree. Two contacts this nearly parallel bear a body together.
 TOGETHER = 1 - 1e-5
 
 
 @formula
-def is_covered(contact: Contact, cover: Contact, a: Body, b: Body, shapes: Store) -> bool:
+def is_covered(contact: Contact, cover: Contact, a: Body, b: Body, shapes: ShapeTable) -> bool:
     """Whether one part meets two others, and the top of one is level with its seat on the other."""
     same_a, same_b = contact.leaf_a == cover.leaf_a, contact.leaf_b == cover.leaf_b
     if same_a == same_b or not OVERHEAD < contact.normal.dot(cover.normal) < TOGETHER:
@@ -29,7 +29,7 @@ def is_covered(contact: Contact, cover: Contact, a: Body, b: Body, shapes: Store
 
 @formula
 def drop_covered(
-    found: Table[Contact], size: int, a: Body, b: Body, shapes: Store, horizon: float
+    found: Table[Contact], size: int, a: Body, b: Body, shapes: ShapeTable, horizon: float
 ) -> int:
     """Returns how many contacts are left."""
     for index in range(size - 1, -1, -1):

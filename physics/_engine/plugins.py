@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from physics import _checks
 from physics._compile import Table
 from physics._engine.bodies import is_dynamic, pose_of
 from physics._engine.contacts import make_room
@@ -17,9 +16,10 @@ from physics._engine.pairs import find_pairs
 from physics._engine.plain import ImpulseRule
 from physics._engine.records import Body, Contact
 from physics._engine.state import ForceField, State
+from physics._support import checks
 from physics.errors import SimulationError
-from physics.geometry.narrow import Hit
-from physics.geometry.shapes import Shape
+from physics.geometry.narrowphase.dispatch import Hit
+from physics.geometry.shapes.basic import Shape
 from physics.maths.pose import Pose
 from physics.maths.vector import Vec3, VectorLike, as_direction, as_vector
 from physics.mechanics.dynamics import linear_acceleration
@@ -89,7 +89,7 @@ def integrate(
         if body.awake and is_dynamic(body):
             arguments = body.position, body.velocity, partial(acceleration, index), state.dt
             result = result_of("integrator", integrator, *arguments)
-            position, velocity = _checks.items(
+            position, velocity = checks.items(
                 "integrator's result", result, 2, "vectors (position, velocity)"
             )
             position = as_vector("integrator's position", position)
@@ -98,14 +98,14 @@ def integrate(
 
 
 def checked_rule(rule: ImpulseRule) -> ImpulseRule:
-    return lambda *given: _checks.number("impulse's result", result_of("impulse", rule, *given))
+    return lambda *given: checks.number("impulse's result", result_of("impulse", rule, *given))
 
 
 def _contacts_of(hit: Hit, a: Body, b: Body) -> Table[Contact]:
-    _checks.instance("narrow_phase's result", hit, Hit, "Hit(normal, depth, points), or None")
+    checks.instance("narrow_phase's result", hit, Hit, "Hit(normal, depth, points), or None")
     normal = as_direction("narrow_phase's normal", hit.normal)
-    depth = _checks.not_negative("narrow_phase's depth", hit.depth)
-    points = _checks.points("narrow_phase's points", hit.points, least=0).tolist()
+    depth = checks.not_negative("narrow_phase's depth", hit.depth)
+    points = checks.points("narrow_phase's points", hit.points, least=0).tolist()
     found = Table(Contact, len(points))
     for contact, point in zip(found, map(Vec3._make, points), strict=True):
         contact.normal, contact.gap = normal, -depth

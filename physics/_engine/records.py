@@ -1,7 +1,7 @@
 """The rows of the engine's tables. Vectors are in the world's frame unless named local."""
 
 from physics._compile import Record
-from physics.geometry.bounds import AABB
+from physics.geometry.bounding.aabb import AABB
 from physics.maths.matrix import Mat3
 from physics.maths.quaternion import Quat
 from physics.maths.vector import Vec3

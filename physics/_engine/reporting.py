@@ -4,9 +4,9 @@ from physics._compile import Record, Table, formula, kernel
 from physics._engine.bodies import frame_around, is_dynamic, slop_of
 from physics._engine.records import Body, Contact, Pair, Touch
 from physics._engine.state import State
-from physics.geometry.bounds import AABB, bounds_of
-from physics.geometry.parts import Assembly, Store, tight_bounds
-from physics.geometry.solid import CAPSULE, MESH, Solid
+from physics.geometry.bounding.aabb import AABB, aabb_of
+from physics.geometry.shapes.primitive import CAPSULE, MESH, Primitive
+from physics.geometry.shapes.table import PosedShape, ShapeTable, tight_bounds
 from physics.maths.pose import Pose, interpolate
 from physics.maths.quaternion import Quat
 from physics.maths.vector import Vec3
@@ -30,8 +30,8 @@ def take_snapshots(bodies: Table[Body], gravity: Vec3, out: Table[Snapshot], sta
         snapshot.position, snapshot.orientation = body.position, body.orientation
         snapshot.velocity, snapshot.angular_velocity = body.velocity, body.angular_velocity
         axes = body.orientation.to_matrix().transposed()
-        solid = Solid(body.shape, body.half_size, body.radius, body.position, axes)
-        snapshot.bounds = bounds_of(solid)
+        primitive = Primitive(body.shape, body.half_size, body.radius, body.position, axes)
+        snapshot.bounds = aabb_of(primitive)
         snapshot.kinetic_energy = snapshot.potential_energy = 0.0
         if body.enabled and is_dynamic(body):
             mass, spin = body.mass, axes @ body.angular_velocity
@@ -40,7 +40,9 @@ def take_snapshots(bodies: Table[Body], gravity: Vec3, out: Table[Snapshot], sta
 
 
 @kernel
-def fit_snapshots(bodies: Table[Body], shapes: Store, out: Table[Snapshot], start: int) -> None:
+def fit_snapshots(
+    bodies: Table[Body], shapes: ShapeTable, out: Table[Snapshot], start: int
+) -> None:
     """Give each general shape its own origin and a tight box. A mesh's is only turned."""
     for index in range(len(bodies)):
         body, snapshot = bodies[index], out[start + index]
@@ -49,13 +51,13 @@ def fit_snapshots(bodies: Table[Body], shapes: Store, out: Table[Snapshot], star
         axes = body.orientation.to_matrix().transposed()
         snapshot.position -= axes.undo(body.centre)
         if body.shape != MESH:
-            snapshot.bounds = tight_bounds(Assembly(shapes, body.root, snapshot.position, axes))
+            snapshot.bounds = tight_bounds(PosedShape(shapes, body.root, snapshot.position, axes))
 
 
 def snap(state: State, out: Table[Snapshot], start: int) -> None:
     take_snapshots(state.bodies, state.gravity, out, start)
     if state.general_shapes > 0:
-        fit_snapshots(state.bodies, state.store(), out, start)
+        fit_snapshots(state.bodies, state.table(), out, start)
 
 
 def pose_between_steps(body: Body, fraction: float) -> Pose:

@@ -13,8 +13,8 @@ from physics._engine.focus import all_rows, in_focus, pair_keys
 from physics._engine.lookahead import BOUNCE_SPEED
 from physics._engine.records import Body, Contact, Pair, Support
 from physics._engine.state import State
-from physics.broadphase.pairs import bodies_in
-from physics.geometry.solid import CAPSULE, ROUND, SPHERE, extent, roll
+from physics.broadphase.pairs import pair_of_key
+from physics.geometry.shapes.primitive import CAPSULE, ROUND, SPHERE, extent, roll
 from physics.maths.vector import Vec3
 
 # Cosine of 3°. A flat side this near to level lies on the next tile, and is not stopped by it.
@@ -87,7 +87,7 @@ def list_neighbours(
     """The pairs that could be a support for a body that wants them."""
     count = 0
     for index in among:
-        a, b = bodies_in(keys[index])
+        a, b = pair_of_key(keys[index])
         if max(firsts[a], firsts[b]) != NOT_WANTED and pairs[index].size > 0:
             neighbours[count] = index
             count += 1

@@ -17,13 +17,13 @@ from physics._engine.records import (
     Trend,
     Waypoint,
 )
-from physics._engine.thinning import MOST_CONTACTS
+from physics._engine.thinning import MAX_CONTACTS
 from physics.broadphase.pairs import BroadPhase
-from physics.geometry.hierarchy import Item, Node
-from physics.geometry.manifold import MOST_POINTS, POINT_ROOM, Point
-from physics.geometry.parts import Store
-from physics.geometry.patches import PATCH_ROOM, Workspace, new_workspace
-from physics.geometry.shapes import Shape
+from physics.geometry.bounding.bvh import Item, Node
+from physics.geometry.narrowphase.clipping import PATCH_CAPACITY, Workspace, new_workspace
+from physics.geometry.narrowphase.manifold import MAX_POINTS, POINT_CAPACITY, ManifoldPoint
+from physics.geometry.shapes.basic import Shape
+from physics.geometry.shapes.table import ShapeTable
 from physics.maths.vector import Vec3
 
 # A body's row, a position and a velocity in; the force on the body there out.
@@ -41,9 +41,9 @@ class Scratch:
     """Working memory. All of it can be made again, so a copy starts empty."""
 
     def __init__(self) -> None:
-        self.points = Table(Point, POINT_ROOM)
-        self.spare_points = Table(Point, POINT_ROOM)
-        self.found = Table(Contact, MOST_POINTS + 1)  # One more for a core contact
+        self.points = Table(ManifoldPoint, POINT_CAPACITY)
+        self.spare_points = Table(ManifoldPoint, POINT_CAPACITY)
+        self.found = Table(Contact, MAX_POINTS + 1)  # One more for a core contact
         self.library = Library()
         self.fences = Table(Item)
         self.nodes = Table(Node)
@@ -63,12 +63,12 @@ class Scratch:
     @cached_property
     def patch(self) -> Table[Contact]:
         """The contacts of one pair of parts."""
-        return Table(Contact, PATCH_ROOM)
+        return Table(Contact, PATCH_CAPACITY)
 
     @cached_property
     def gathered(self) -> Table[Contact]:
         """One pair's contacts before they are thinned out."""
-        return Table(Contact, 4 * MOST_CONTACTS)
+        return Table(Contact, 4 * MAX_CONTACTS)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scratch, ()
@@ -93,5 +93,5 @@ class State:
         self.layers = ["default"]
         self.scratch = Scratch()
 
-    def store(self) -> Store:
+    def table(self) -> ShapeTable:
         return self.scratch.library.store_for(self.shapes, self.bodies)

@@ -7,7 +7,7 @@ from physics._engine.bodies import least_gap, slop_of
 from physics._engine.records import Body, Contact
 
 # For one pair of bodies: enough for a cylinder's rim, or for a box against three sides of a corner.
-MOST_CONTACTS = 16
+MAX_CONTACTS = 16
 # Of the slop. Contacts that differ by less are one, found from both sides of an edge.
 SAME_PLACE = 2.0
 
@@ -43,7 +43,7 @@ def worth(found: Table[Contact], chosen: int, index: int, a: Body, b: Body, time
 def thin_out(found: Table[Contact], size: int, a: Body, b: Body, horizon: float) -> int:
     """Move the contacts to keep to the front, and count them. The last row is used as a spare."""
     spare = len(found) - 1
-    for chosen in range(min(size, MOST_CONTACTS)):
+    for chosen in range(min(size, MAX_CONTACTS)):
         best, best_worth = chosen, -math.inf
         for index in range(chosen, size):
             gain = worth(found, chosen, index, a, b, horizon)
@@ -54,4 +54,4 @@ def thin_out(found: Table[Contact], size: int, a: Body, b: Body, horizon: float)
         found[spare] = found[chosen]
         found[chosen] = found[best]
         found[best] = found[spare]
-    return min(size, MOST_CONTACTS)
+    return min(size, MAX_CONTACTS)

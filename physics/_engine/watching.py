@@ -9,9 +9,9 @@ from physics._engine.bodies import relative_velocity, slop_of
 from physics._engine.filters import is_among, notice_each_other
 from physics._engine.lookahead import BOUNCE_SPEED
 from physics._engine.records import Body, Contact, Pair, Waypoint
-from physics.geometry.bounds import AABB
-from physics.geometry.rays import Ray, Span, within_radius
-from physics.geometry.solid import PLANE
+from physics.geometry.bounding.aabb import AABB
+from physics.geometry.queries.rays import Interval, Ray, within_radius
+from physics.geometry.shapes.primitive import PLANE
 from physics.maths.vector import ZERO, Vec3
 
 # A bounding ball is this much too large, lest rounding hide a touch.
@@ -59,7 +59,9 @@ def bodies_along(
         body = bodies[index]
         if body.enabled and (triggers or not body.trigger) and not is_among(body, ignored):
             origin, within = ray.origin - body.position, bounding_radius(body) + radius * ROOMY
-            enter, leave, _ = within_radius(Span(0.0, reach, ZERO), origin, ray.direction, within)
+            enter, leave, _ = within_radius(
+                Interval(0.0, reach, ZERO), origin, ray.direction, within
+            )
             if enter <= leave:
                 found[count].body, found[count].distance = index, enter
                 count += 1

@@ -5,8 +5,8 @@ from functools import partial
 from numpy.typing import ArrayLike
 
 from physics._compile import Integers, Table, kernel
-from physics.broadphase.pairs import Pairs, as_items, collect, note_pair
-from physics.geometry.hierarchy import Item
+from physics.broadphase.pairs import Pairs, add_pair, as_items, collect
+from physics.geometry.bounding.bvh import Item
 
 
 @kernel
@@ -15,7 +15,7 @@ def try_every_pair(items: Table[Item], keys: Integers) -> int:
     for i in range(len(items)):
         for j in range(i + 1, len(items)):
             if items[i].bounds.overlaps(items[j].bounds):
-                count = note_pair(i, j, keys, count)
+                count = add_pair(i, j, keys, count)
     return count
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics import _checks
 from physics._compile import Integers, Table, formula, kernel
-from physics.broadphase.pairs import Pairs, as_items, collect, note_pair
-from physics.geometry.bounds import AABB
-from physics.geometry.hierarchy import Item
+from physics._support import checks
+from physics.broadphase.pairs import Pairs, add_pair, as_items, collect
+from physics.geometry.bounding.aabb import AABB
+from physics.geometry.bounding.bvh import Item
 from physics.maths.scalar import clamp
 from physics.maths.vector import ZERO, Vec3, greatest_of
 
@@ -19,7 +19,7 @@ from physics.maths.vector import ZERO, Vec3, greatest_of
 SPAN = 2**20
 # A box that covers more cells is kept out of the grid and tested against every other box.
 # Otherwise one floor in a fine grid would fill the memory.
-MOST_CELLS = 216
+MAX_CELLS = 216
 
 
 class Grid(NamedTuple):
@@ -52,7 +52,7 @@ def count_cells(items: Table[Item], grid: Grid, covered: Integers) -> None:
         x0, y0, z0 = cell_of(grid, items[index].bounds.lower)
         x1, y1, z1 = cell_of(grid, items[index].bounds.upper)
         count = (x1 - x0 + 1) * (y1 - y0 + 1) * (z1 - z0 + 1)
-        covered[index] = count if count <= MOST_CELLS else 0
+        covered[index] = count if count <= MAX_CELLS else 0
 
 
 @kernel
@@ -95,12 +95,12 @@ def search_cells(
                 break
             other = items[owners[second]].bounds
             if bounds.overlaps(other) and home_cell(grid, bounds, other) == cells[first]:
-                count = note_pair(owners[first], owners[second], keys, count)
+                count = add_pair(owners[first], owners[second], keys, count)
     for i in range(len(items)):
         if covered[i] == 0:
             for j in range(len(items)):
                 if (covered[j] > 0 or j > i) and items[i].bounds.overlaps(items[j].bounds):
-                    count = note_pair(i, j, keys, count)
+                    count = add_pair(i, j, keys, count)
     return count
 
 
@@ -121,7 +121,7 @@ def uniform_grid(lower: ArrayLike, upper: ArrayLike, *, cell_size: float | None 
     For a world, fix the cell size with ``functools.partial(uniform_grid, cell_size=2)``.
     """
     items = as_items(lower, upper)
-    grid = _fit_grid(items, None if cell_size is None else _checks.positive("cell_size", cell_size))
+    grid = _fit_grid(items, None if cell_size is None else checks.positive("cell_size", cell_size))
     covered = np.empty(len(items), np.int64)
     count_cells(items, grid, covered)
     owners = np.repeat(np.arange(len(items), dtype=np.int64), covered)

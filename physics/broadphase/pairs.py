@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from physics import _checks
 from physics._compile import Integers, Table, formula
-from physics.geometry.hierarchy import Item
+from physics._support import checks
+from physics.geometry.bounding.bvh import Item
 
 Pairs: TypeAlias = NDArray[np.int64]
 BroadPhase: TypeAlias = Callable[[NDArray[np.float64], NDArray[np.float64]], ArrayLike]
@@ -19,7 +19,7 @@ KEY_BASE = 2**KEY_BITS
 
 
 @formula
-def note_pair(i: int, j: int, keys: Integers, count: int) -> int:
+def add_pair(i: int, j: int, keys: Integers, count: int) -> int:
     """Write a pair down if there is room, and count it in any case."""
     if count < len(keys):
         keys[count] = min(i, j) * KEY_BASE + max(i, j)
@@ -27,7 +27,7 @@ def note_pair(i: int, j: int, keys: Integers, count: int) -> int:
 
 
 @formula
-def bodies_in(key: int) -> tuple[int, int]:
+def pair_of_key(key: int) -> tuple[int, int]:
     return key >> KEY_BITS, key & (KEY_BASE - 1)
 
 
@@ -52,7 +52,7 @@ def collect(search: Callable[[Integers], int], boxes: int) -> Pairs:
 
 
 def as_items(lower: ArrayLike, upper: ArrayLike) -> Table[Item]:
-    lower, upper = _checks.points("lower", lower, least=0), _checks.points("upper", upper, least=0)
+    lower, upper = checks.points("lower", lower, least=0), checks.points("upper", upper, least=0)
     if len(lower) != len(upper):
         raise ValueError(f"lower has {len(lower)} rows and upper {len(upper)}; give both per box")
     if (lower > upper).any():

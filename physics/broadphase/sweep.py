@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics._compile import Integers, Table, kernel
-from physics.broadphase.pairs import Pairs, as_items, collect, note_pair
-from physics.geometry.hierarchy import Item
+from physics.broadphase.pairs import Pairs, add_pair, as_items, collect
+from physics.geometry.bounding.bvh import Item
 
 
 @kernel
@@ -20,7 +20,7 @@ def sweep(items: Table[Item], axis: int, keys: Integers) -> int:
             if items[j].bounds.lower[axis] > bounds.upper[axis]:
                 break  # This box begins after ours has ended, and so do all the rest.
             if bounds.overlaps(items[j].bounds):
-                count = note_pair(items[i].label, items[j].label, keys, count)
+                count = add_pair(items[i].label, items[j].label, keys, count)
     return count
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics._compile import Integers, Table, formula, kernel
-from physics.broadphase.pairs import Pairs, as_items, as_pairs, gather, note_pair
-from physics.geometry.hierarchy import Item, Node, build_tree
+from physics.broadphase.pairs import Pairs, add_pair, as_items, as_pairs, gather
+from physics.geometry.bounding.bvh import Item, Node, build_tree
 
 # Items in a leaf. Testing so few directly is quicker than descending further.
 LEAF_SIZE = 6
@@ -20,7 +20,7 @@ def between_leaves(items: Table[Item], a: Node, b: Node, keys: Integers, count: 
         if bounds.overlaps(b.bounds):
             for j in range(i + 1 if a.start == b.start else b.start, b.stop):
                 if bounds.overlaps(items[j].bounds):
-                    count = note_pair(items[i].label, items[j].label, keys, count)
+                    count = add_pair(items[i].label, items[j].label, keys, count)
     return count
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from physics import _checks
-from physics.maths.quaternion import NO_TURN, OrientationLike, Quat, as_orientation, slerp
+from physics._support import checks
+from physics.maths.quaternion import NO_ROTATION, OrientationLike, Quat, as_orientation, slerp
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_vector, lerp
 
 
@@ -18,7 +18,9 @@ class Pose:
     position: Vec3
     orientation: Quat
 
-    def __init__(self, position: VectorLike = ZERO, orientation: OrientationLike = NO_TURN) -> None:
+    def __init__(
+        self, position: VectorLike = ZERO, orientation: OrientationLike = NO_ROTATION
+    ) -> None:
         object.__setattr__(self, "position", as_vector("position", position))
         object.__setattr__(self, "orientation", as_orientation("orientation", orientation))
 
@@ -30,7 +32,7 @@ class Pose:
 
 
 def as_pose(name: str, value: Pose) -> Pose:
-    return _checks.instance(name, value, Pose, "Pose()")
+    return checks.instance(name, value, Pose, "Pose()")
 
 
 def local_to_world(position: Vec3, orientation: Quat, point: Vec3) -> Vec3:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from physics import _checks
 from physics._compile import formula, value_type
+from physics._support import checks
 from physics.maths.matrix import IDENTITY, Mat3
 from physics.maths.scalar import cos, sin, sqrt
 from physics.maths.vector import Vec3, VectorLike, as_direction, as_vector
@@ -37,11 +37,11 @@ class Quat(NamedTuple):
     @staticmethod
     def from_axis_angle(axis: VectorLike, angle: float) -> "Quat":
         """The rotation by ``angle`` radians about an ``axis`` of any length."""
-        parts = _checks.items("axis", axis, 3, "numbers (x, y, z)")
-        if _checks.is_symbolic(angle) or any(map(_checks.is_symbolic, parts)):
+        parts = checks.items("axis", axis, 3, "numbers (x, y, z)")
+        if checks.is_symbolic(angle) or any(map(checks.is_symbolic, parts)):
             # Adding angle - angle makes each part symbolic, so that sympy keeps 1/√2 exact.
             return axis_angle(Vec3(*(part + (angle - angle) for part in parts)).normalised(), angle)
-        return axis_angle(as_direction("axis", parts), _checks.number("angle", angle))
+        return axis_angle(as_direction("axis", parts), checks.number("angle", angle))
 
     @staticmethod
     def from_matrix(matrix: Sequence[VectorLike] | NDArray[Any]) -> "Quat":
@@ -135,7 +135,7 @@ def _naming_the_cure(product: Callable[[Quat, Quat], Quat]) -> Callable[[Quat, Q
 
 Quat.__mul__ = _naming_the_cure(Quat.__mul__)  # type: ignore[method-assign]
 
-NO_TURN = Quat(1.0, 0.0, 0.0, 0.0)
+NO_ROTATION = Quat(1.0, 0.0, 0.0, 0.0)
 
 
 @formula
@@ -180,7 +180,7 @@ def slerp(start: Quat, end: Quat, fraction: float) -> Quat:
 
 
 def _as_rotation_matrix(name: str, value: Any) -> Mat3:
-    rows = _checks.items(name, value, 3, "rows of 3 numbers")
+    rows = checks.items(name, value, 3, "rows of 3 numbers")
     matrix = Mat3(*(as_vector(f"{name}[{index}]", row) for index, row in enumerate(rows)))
     errors = matrix.transposed() @ matrix - IDENTITY
     if not all(abs(error) <= _ROTATION_TOLERANCE for row in errors for error in row):
@@ -201,7 +201,7 @@ def as_orientation(name: str, value: OrientationLike) -> Quat:
         value = value.tolist()
     if hasattr(value, "__len__") and len(value) == 3 and all(hasattr(r, "__len__") for r in value):
         return matrix_to_quaternion(_as_rotation_matrix(name, value))
-    quaternion = Quat(*_checks.numbers(name, value, "wxyz"))
+    quaternion = Quat(*checks.numbers(name, value, "wxyz"))
     if abs(quaternion.dot(quaternion) - 1) < 1e-15:  # Normalising again could change its last bit.
         return quaternion
     if (largest := max(map(abs, quaternion))) == 0:

@@ -4,8 +4,8 @@ import math
 import sys
 from typing import Any
 
-from physics._checks import is_symbolic
 from physics._compile import formula, formula_like
+from physics._support.checks import is_symbolic
 
 
 def _library_for(value: float) -> Any:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
-from physics import _checks
 from physics._compile import formula, formula_like, value_type
+from physics._support import checks
 from physics.maths.scalar import sqrt
 
 VectorLike: TypeAlias = Sequence[float] | NDArray[Any]
@@ -128,7 +128,7 @@ def perpendicular(unit: Vec3) -> Vec3:
 
 def as_vector(name: str, value: VectorLike) -> Vec3:
     """A caller's sequence or array as a Vec3 of finite floats."""
-    return Vec3(*_checks.numbers(name, value, "xyz"))
+    return Vec3(*checks.numbers(name, value, "xyz"))
 
 
 def as_direction(name: str, value: VectorLike) -> Vec3:

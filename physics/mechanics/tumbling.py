@@ -9,18 +9,18 @@ from physics.maths.vector import ZERO, Vec3
 from physics.mechanics.dynamics import angular_acceleration
 
 # rad. Each pass of the iteration below shrinks its error by about this factor.
-LARGEST_TURN = 0.5
+MAX_ANGLE = 0.5
 # Enough passes to reach rounding at that turn.
-MOST_PASSES = 50
+MAX_PASSES = 50
 # rad in one call. Beyond it the simulation has blown up, and subdividing would only hang.
-ABSURD_TURN = 1e5
+BLOW_UP_ANGLE = 1e5
 
 
 @formula
 def midpoint_spin(spin: Vec3, inertia: Mat3, inverse_inertia: Mat3, half_step: float) -> Vec3:
     """Solve middle = spin + half_step · α(middle) by iteration, in the body's frame."""
     middle = spin
-    for _ in range(MOST_PASSES):
+    for _ in range(MAX_PASSES):
         better = spin + angular_acceleration(inertia, inverse_inertia, middle, ZERO) * half_step
         change, middle = better - middle, better
         if change.dot(change) <= 1e-30 * spin.dot(spin):
@@ -38,9 +38,9 @@ def tumble(
     velocity in the world's.
     """
     turn = angular_velocity.length() * abs(time)
-    if not 0 < turn < ABSURD_TURN:
+    if not 0 < turn < BLOW_UP_ANGLE:
         return orientation, angular_velocity
-    parts = int(turn / LARGEST_TURN) + 1
+    parts = int(turn / MAX_ANGLE) + 1
     spin = orientation.conjugate().rotate(angular_velocity)
     for _ in range(parts):
         rate = spin.length()

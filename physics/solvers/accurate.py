@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from physics import _checks
 from physics._engine.contacts import find_contacts
 from physics._engine.impacts import resolve_earliest_impacts
 from physics._engine.islands import end_step, find_islands
@@ -14,10 +13,11 @@ from physics._engine.relaxation import Effort
 from physics._engine.resting import solve_contacts
 from physics._engine.seams import smooth_seams
 from physics._engine.state import ForceField, State
+from physics._support import checks
 from physics.solvers.base import Solver
 
 # Rounds of impacts in a step: one for each ball of a cradle. Any left over land without a bounce.
-MOST_ROUNDS = 64
+MAX_ROUNDS = 64
 
 # Never coarse, because an error in a bounce stays: a flat cube would leave spinning. The sweeps
 # are enough for a body to bounce off one that is 300 times lighter and lies on the floor.
@@ -67,7 +67,7 @@ class Accurate(Solver):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.max_sweeps is not None:
-            self._settle("max_sweeps", _checks.count("max_sweeps", self.max_sweeps))
+            self._settle("max_sweeps", checks.count("max_sweeps", self.max_sweeps))
 
     def _step(self, state: State, field: ForceField | None) -> None:
         impacts, contacts, overlaps = self._efforts
@@ -76,7 +76,7 @@ class Accurate(Solver):
             add_force_field(state, field, state.dt * (1 - new_share))
         begin_step(state)
         self._find_contacts(state)
-        for _ in range(MOST_ROUNDS if self.timed_impacts else 0):
+        for _ in range(MAX_ROUNDS if self.timed_impacts else 0):
             if not resolve_earliest_impacts(state, impacts):
                 break
             self._find_contacts(state)

@@ -3,8 +3,8 @@
 import dataclasses
 from abc import ABC, abstractmethod
 
-from physics import _checks
 from physics._engine.state import ForceField, State
+from physics._support import checks
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -14,7 +14,7 @@ class Solver(ABC):
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             if field.type is bool:
-                self._settle(field.name, _checks.switch(field.name, getattr(self, field.name)))
+                self._settle(field.name, checks.switch(field.name, getattr(self, field.name)))
 
     def _settle(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)

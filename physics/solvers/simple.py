@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from physics import _checks
 from physics._engine import plugins
 from physics._engine.contacts import find_contacts
 from physics._engine.islands import end_step, find_islands
@@ -18,6 +17,7 @@ from physics._engine.plain import (
 from physics._engine.relaxation import Effort, solve
 from physics._engine.rows import gather_rows, recall_impulses, remember_impulses
 from physics._engine.state import ForceField, State
+from physics._support import checks
 from physics.solvers.base import Solver
 
 
@@ -108,16 +108,16 @@ class Simple(Solver):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._settle("iterations", _checks.count("iterations", self.iterations))
+        self._settle("iterations", checks.count("iterations", self.iterations))
         for name in ("bounce_speed", "slack"):
-            self._settle(name, _checks.not_negative(name, getattr(self, name)))
-        fraction = _checks.between("correction_fraction", self.correction_fraction, 0, 1)
+            self._settle(name, checks.not_negative(name, getattr(self, name)))
+        fraction = checks.between("correction_fraction", self.correction_fraction, 0, 1)
         self._settle("correction_fraction", fraction)
-        _checks.one_of("friction", self.friction, ("cone", "pyramid"))
-        _checks.one_of("correction", self.correction, ("linear", "baumgarte", "split", "none"))
+        checks.one_of("friction", self.friction, ("cone", "pyramid"))
+        checks.one_of("correction", self.correction, ("linear", "baumgarte", "split", "none"))
         for name in ("integrator", "narrow_phase", "impulse"):
             if getattr(self, name) is not None:
-                _checks.function(name, getattr(self, name))
+                checks.function(name, getattr(self, name))
         if self.warm_start and not self.accumulate:
             raise ValueError("warm_start needs accumulate=True, or too large a guess would stay")
         if self.impulse is not None and self.accumulate:

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from physics import _checks
-from physics.geometry import hull_sat
-from physics.geometry import sat as box_sat
-from physics.geometry.convex import Convex, gap_along, support
-from physics.geometry.separation import Separation, as_polytopes
-from physics.geometry.shapes import Box, Shape, place
-from physics.geometry.solid import Solid, farthest_corner
+from physics._support import checks
+from physics.geometry.narrowphase import hull_sat
+from physics.geometry.narrowphase import sat as box_sat
+from physics.geometry.queries.separation import Separation, as_polytopes
+from physics.geometry.shapes.basic import Box, Shape, place
+from physics.geometry.shapes.convex import Convex, gap_along, support
+from physics.geometry.shapes.primitive import Primitive, farthest_corner
 from physics.maths.pose import Pose
 from physics.maths.scalar import sign
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_direction
@@ -42,13 +42,13 @@ def _shadow(convex: Convex, axis: Vec3) -> tuple[float, float]:
     return support(convex, -axis).dot(axis), support(convex, axis).dot(axis)
 
 
-def _leading_edge(box: Solid, edge: int, direction: Vec3) -> Segment:
+def _leading_edge(box: Primitive, edge: int, direction: Vec3) -> Segment:
     corner, along = farthest_corner(box, direction), box.axes[edge]
     return corner, corner - along * (2 * (corner - box.position).dot(along))
 
 
 def _of_boxes(
-    a: Convex, b: Convex, boxes: tuple[Solid, Solid], enough: float
+    a: Convex, b: Convex, boxes: tuple[Primitive, Primitive], enough: float
 ) -> Trace[AxisStep, Separation]:
     steps: list[AxisStep] = []
     numbers: list[int] = []
@@ -112,7 +112,7 @@ def sat(
     [-0.5, 2.0]
     """
     a, b = as_polytopes(shape_a, pose_a, shape_b, pose_b)
-    enough = 0.0 if _checks.switch("stop_early", stop_early) else math.inf
+    enough = 0.0 if checks.switch("stop_early", stop_early) else math.inf
     if first is None and isinstance(shape_a, Box) and isinstance(shape_b, Box):
         return _of_boxes(a, b, (place(shape_a, pose_a), place(shape_b, pose_b)), enough)
     return _of_hulls(a, b, ZERO if first is None else as_direction("first", first), enough)

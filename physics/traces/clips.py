@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from physics._compile import Table
-from physics.geometry import boxes, manifold, patches
-from physics.geometry.manifold import Point
-from physics.geometry.narrow import Hit, check_pair, collide
-from physics.geometry.shapes import Shape, assemble
-from physics.geometry.splitting import Polygon
+from physics.geometry.bounding.splitting import Polygon
+from physics.geometry.narrowphase import boxes, manifold
+from physics.geometry.narrowphase import clipping as convex_clipping
+from physics.geometry.narrowphase.dispatch import Hit, check_pair, collide
+from physics.geometry.narrowphase.manifold import ManifoldPoint
+from physics.geometry.shapes.basic import Shape, posed_shape
 from physics.maths.pose import Pose
 from physics.maths.vector import ZERO, Vec3
 from physics.traces.observer import Reader, Trace, observing
@@ -32,7 +33,7 @@ class ClipStep:
     """For keep and reduce: the gap at each point of ``before``, negative for an overlap."""
 
 
-def _polygon(points: Table[Point], size: int) -> Polygon:
+def _polygon(points: Table[ManifoldPoint], size: int) -> Polygon:
     return tuple(points[index].position for index in range(size))
 
 
@@ -44,7 +45,7 @@ class _Log:
         self.reference: Polygon = ()
 
     def box_face(self, call: Any) -> None:
-        corners = Table(Point, 4)
+        corners = Table(ManifoldPoint, 4)
         self.reference = _polygon(corners, boxes.face_corners(call.reference, call.normal, corners))
 
     def outline(self, call: Any) -> None:
@@ -53,7 +54,7 @@ class _Log:
     def new_patch(self, _: Any) -> None:
         self.reference = ()
 
-    def clip(self, call: Any, before: Polygon, kept: Table[Point]) -> Callable[[int], None]:
+    def clip(self, call: Any, before: Polygon, kept: Table[ManifoldPoint]) -> Callable[[int], None]:
         length = call.outward.length()
         plane = call.outward / length + ZERO, call.limit / length
         return lambda size: self.steps.append(
@@ -77,16 +78,16 @@ def clipping(
     """``geometry.collide`` at work. A ball or two crossing edges need one point, and no steps."""
     check_pair(shape_a, pose_a, shape_b, pose_b)
     for shape in (shape_a, shape_b):
-        assemble(shape, Pose())  # Work that is done once for a shape is not counted.
+        posed_shape(shape, Pose())  # Work that is done once for a shape is not counted.
     log = _Log()
     readers: dict[Any, Reader] = {
         boxes.face_contact: log.box_face,
-        patches.patch: log.new_patch,
-        patches.clip_to_outline: log.outline,
+        convex_clipping.patch: log.new_patch,
+        convex_clipping.clip_to_outline: log.outline,
         manifold.clip: lambda c: log.clip(c, _polygon(c.polygon, c.size), c.kept),
-        patches.clip_segment: lambda c: log.clip(c, _polygon(c.points, 2), c.points),
+        convex_clipping.clip_segment: lambda c: log.clip(c, _polygon(c.points, 2), c.points),
         manifold.keep_within: log.choose("keep"),
-        manifold.cut_to_four: log.choose("reduce"),
+        manifold.reduce_manifold: log.choose("reduce"),
     }
     with observing(readers) as counts:
         hit = collide(shape_a, pose_a, shape_b, pose_b)

@@ -5,22 +5,23 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from physics._compile import Table
-from physics.geometry import epa as expanding
-from physics.geometry.convex import Convex
-from physics.geometry.gjk import (
-    Corner,
+from physics.geometry.narrowphase import epa as expanding
+from physics.geometry.narrowphase.dispatch import check_pair
+from physics.geometry.narrowphase.gjk import (
     Simplex,
+    SimplexVertex,
     advance,
+    closest_points,
     difference_support,
-    nearest_points,
     padded,
     tolerance_of,
 )
-from physics.geometry.gjk import gjk as walk
-from physics.geometry.modelled import Compound, TriangleMesh
-from physics.geometry.narrow import check_pair
-from physics.geometry.separation import Gap, distance
-from physics.geometry.shapes import Plane, Shape, only_part
+from physics.geometry.narrowphase.gjk import gjk as walk
+from physics.geometry.queries.separation import Gap, distance
+from physics.geometry.shapes.basic import Plane, Shape, only_part
+from physics.geometry.shapes.compound import Compound
+from physics.geometry.shapes.convex import Convex
+from physics.geometry.shapes.mesh import TriangleMesh
 from physics.maths.pose import Pose
 from physics.maths.vector import Vec3
 from physics.traces.observer import Trace, observing, on_return
@@ -77,7 +78,7 @@ def gjk(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> Trace[GJK
     a, b = _convex_pair(shape_a, pose_a, shape_b, pose_b)
     steps: list[GJKStep] = []
 
-    def looked(call: Any, corner: Corner) -> None:
+    def looked(call: Any, corner: SimplexVertex) -> None:
         point, on_a = corner
         kept, nearest = (steps[-1].kept, steps[-1].nearest) if steps else ((), point)
         found = call.direction, point, on_a, on_a - point
@@ -88,7 +89,7 @@ def gjk(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> Trace[GJK
         steps[-1] = replace(steps[-1], kept=kept, nearest=simplex.nearest.point)
 
     with observing({difference_support: on_return(looked), advance: on_return(reduced)}) as counts:
-        nearest_points(a, b)
+        closest_points(a, b)
     result = distance(shape_a, pose_a, shape_b, pose_b)
     return Trace(tuple(steps), result, {"support points": len(steps), **counts})
 
@@ -109,7 +110,7 @@ def epa(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> Trace[EPA
         support = difference_support(a, b, facet.normal).point
         steps.append(EPAStep(facets, corners(facet), facet.normal, facet.distance, support))
 
-    room = Table(expanding.Facet, expanding.FACET_ROOM)
+    room = Table(expanding.Facet, expanding.FACET_CAPACITY)
     with observing({expanding.nearest_facet: on_return(chosen)}) as counts:
         cores, _ = expanding.epa(a, b, simplex, tolerance_of(a, b), room)
     return Trace(

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from physics.geometry.advancement import gap_when
-from physics.geometry.gjk import Nearest
-from physics.geometry.impact_times import (
+from physics.geometry.narrowphase.gjk import WitnessPoints
+from physics.geometry.queries.advancement import gap_when
+from physics.geometry.queries.sweeps import Sweep
+from physics.geometry.queries.time_of_impact import (
     check_sweeps,
     impact_by_advancement,
     impact_by_bisection,
     overlap_at,
 )
-from physics.geometry.shapes import assemble
-from physics.geometry.sweeps import Sweep
+from physics.geometry.shapes.basic import posed_shape
 from physics.maths.pose import Pose
 from physics.maths.vector import Vec3
 from physics.traces.observer import Trace, observing, on_return
@@ -43,7 +43,7 @@ def _prepare(a: Sweep, b: Sweep) -> None:
     """Work that is done once for a shape is not counted."""
     check_sweeps(a, b)
     for sweep in (a, b):
-        assemble(sweep.shape, sweep.pose_at(0))
+        posed_shape(sweep.shape, sweep.pose_at(0))
 
 
 def bisection(a: Sweep, b: Sweep, *, halvings: int = 20) -> Trace[BisectionStep, float | None]:
@@ -71,7 +71,7 @@ def advancement(a: Sweep, b: Sweep) -> Trace[AdvancementStep, float | None]:
     _prepare(a, b)
     steps = []
 
-    def measured(call: Any, nearest: Nearest) -> None:
+    def measured(call: Any, nearest: WitnessPoints) -> None:
         gap, normal, on_a = nearest
         poses = a.pose_at(call.time), b.pose_at(call.time)
         steps.append(AdvancementStep(call.time, *poses, gap, on_a, on_a + normal * gap))

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics import _checks
+from physics._support import checks
 from physics.broadphase import brute_force, grid, sweep, tree
 from physics.broadphase.pairs import Pairs
-from physics.geometry.bounds import AABB
-from physics.geometry.descent import Hierarchy, boxes_meet, triangles_meet
-from physics.geometry.polytopes import Floats
+from physics.geometry.bounding.aabb import AABB
+from physics.geometry.bounding.mesh_hierarchy import Hierarchy, boxes_meet, triangles_meet
+from physics.geometry.shapes.polytopes import Floats
 from physics.maths.pose import Pose, as_pose
 from physics.traces.observer import Reader, Trace, observing, on_return
 
@@ -50,7 +50,7 @@ def _depths(hierarchy: Hierarchy) -> dict[tuple[int, int], int]:
 def descent(a: Hierarchy, pose_a: Pose, b: Hierarchy, pose_b: Pose) -> Trace[DescentStep, Pairs]:
     """``Hierarchy.touching`` at work."""
     for letter, hierarchy, pose in (("a", a, pose_a), ("b", b, pose_b)):
-        _checks.instance(letter, hierarchy, Hierarchy, "Hierarchy(mesh)")
+        checks.instance(letter, hierarchy, Hierarchy, "Hierarchy(mesh)")
         as_pose(f"pose_{letter}", pose)
     depths_a, depths_b = _depths(a), _depths(b)
     steps: list[DescentStep] = []
@@ -90,5 +90,5 @@ def broad_phase(
     tested = on_return(lambda call, meet: steps.append(BoxTest(call.self, call.other, meet)))
     readers: dict[Any, Reader] = {search.interpreted: searching for search in searches}
     with observing({AABB.overlaps: tested, **readers}):
-        result = _checks.function("method", method)(lower, upper)
+        result = checks.function("method", method)(lower, upper)
     return Trace(tuple(steps), result, {"box tests": len(steps), **entries})

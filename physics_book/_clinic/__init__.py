@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from physics import Energies, Recording, World, _checks
+from physics import Energies, Recording, World
+from physics._support import checks
 from physics_book._clinic.patients import PATIENTS, Engine
 from physics_book._page import fenced, folded, publish, source_of
 
@@ -15,10 +16,10 @@ class Case:
     """One of the numbered engines, and a function that builds a world to try it on."""
 
     def __init__(self, number: int, scene: Callable[..., World], *, seconds: float) -> None:
-        if _checks.count("number", number) > len(PATIENTS):
+        if checks.count("number", number) > len(PATIENTS):
             raise ValueError(f"number must be from 1 to {len(PATIENTS)}, not {number}")
-        self._patient, self._scene = PATIENTS[number - 1], _checks.function("scene", scene)
-        self.seconds = _checks.positive("seconds", seconds)
+        self._patient, self._scene = PATIENTS[number - 1], checks.function("scene", scene)
+        self.seconds = checks.positive("seconds", seconds)
 
     def runs(self, **settings: Any) -> tuple[Recording, Recording]:
         """The scene, built with these settings, on the sick engine and on the cured one."""
@@ -33,7 +34,7 @@ class Case:
 
 
 def _record(world: World, engine: Engine, seconds: float) -> Recording:
-    _checks.instance("scene's result", world, World, "World()")
+    checks.instance("scene's result", world, World, "World()")
     world.solver = engine.solver
     if engine.step is None:
         return world.record(seconds)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from physics import Box, Pose, Vec3, World, geometry, mechanics
 from physics.geometry import Hit
-from physics.geometry.shapes import Shape
+from physics.geometry.shapes.basic import Shape
 from physics.maths import rotate_tensor
 from physics.solvers import Accurate, Simple, Solver
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import sympy
 
-from physics.geometry.gjk import Corner, reduce_triangle
+from physics.geometry.narrowphase.gjk import SimplexVertex, reduce_triangle
 from physics.maths import Vec3
 from physics_book.exercises import Exercise, Pencil
 
@@ -62,7 +62,7 @@ def _limit_cases(random: np.random.Generator) -> Iterator[tuple[Vec3, Vec3, floa
 
 
 def capsule_gap(a0: Vec3, a1: Vec3, b0: Vec3, b1: Vec3, radius: float) -> float:
-    p, q, r, s = (Corner(a - b, a) for a, b in ((a0, b0), (a1, b0), (a1, b1), (a0, b1)))
+    p, q, r, s = (SimplexVertex(a - b, a) for a, b in ((a0, b0), (a1, b0), (a1, b1), (a0, b1)))
     halves = reduce_triangle(p, q, r), reduce_triangle(p, r, s)
     return min(half.nearest.point.length() for half in halves) - 2 * radius
 
@@ -139,7 +139,7 @@ EXERCISES = {
         hints=[
             "The difference of two segments is a parallelogram. What are its four corners?",
             "Cut it along a diagonal. `reduce_triangle(p, q, r).nearest.point` is the nearest "
-            "point of one half, where each corner is a `Corner(a - b, a)`.",
+            "point of one half, where each corner is a `SimplexVertex(a - b, a)`.",
         ],
         explanation="With a difference this small there is nothing to search for. Parallel "
         "capsules flatten it to a segment, and `reduce_triangle` then falls back on the edges.",

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from physics.maths import EulerAngles, Mat3, Quat, Vec3, interpolate
-from physics.maths.quaternion import NO_TURN
+from physics.maths.quaternion import NO_ROTATION
 from physics.maths.vector import UP, ZERO
 from physics_book.vectors._draw import (
     angle,
@@ -29,7 +29,7 @@ _HALF_TURNS = {
     "half turn about z": Quat(0, 0, 0, 1),
 }
 _TURN = Quat(0.5, 0.5, 0.5, 0.5)
-_TURNS = {"no turn": NO_TURN, "negative w": -_TURN, **_HALF_TURNS}
+_TURNS = {"no turn": NO_ROTATION, "negative w": -_TURN, **_HALF_TURNS}
 
 
 def _drifted(random: Random) -> Mat3:
@@ -57,7 +57,7 @@ _blend = drawn(
         "at the end": {"fraction": 1},
         "equal ends": {"start": _TURN, "end": _TURN},
         "one rotation, opposite signs": {"start": _TURN, "end": -_TURN},
-        "a tiny arc": {"start": NO_TURN, "end": Quat(1, 1e-9, 0, 0)},
+        "a tiny arc": {"start": NO_ROTATION, "end": Quat(1, 1e-9, 0, 0)},
     },
     start=orientation,
     end=orientation,
@@ -132,7 +132,7 @@ SUITES = [
         "maths.Quat.to_axis_angle",
         "A unit axis, and an angle from 0 to pi",
         joined(
-            Case("no turn", {"q": NO_TURN}, ["axis"]),
+            Case("no turn", {"q": NO_ROTATION}, ["axis"]),
             Case("half turn", {"q": Quat(0, 1, 0, 0)}, ["axis"]),
             drawn({"negative w": {"q": -_TURN}}, q=orientation),
         ),

@@ -5,7 +5,7 @@ from random import Random
 
 from physics import mechanics
 from physics.maths import Mat3, Quat, Vec3, diagonal
-from physics.maths.quaternion import NO_TURN
+from physics.maths.quaternion import NO_ROTATION
 from physics.maths.vector import UP, ZERO
 from physics_book.vectors._draw import (
     between,
@@ -141,7 +141,7 @@ SUITES = [
             {
                 **_STILL,
                 "about a principal axis": {
-                    "orientation": NO_TURN,
+                    "orientation": NO_ROTATION,
                     "angular_velocity": UP * 90,
                     "inertia": diagonal(2, 3, 4),
                 },

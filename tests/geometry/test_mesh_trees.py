@@ -161,9 +161,9 @@ def test_a_convex_mesh_makes_a_chain_deeper_than_python_could_recurse():
 
 def test_a_tangle_is_refused_at_the_limit_of_splits(monkeypatch):
     needed = bsp("soup").splits
-    monkeypatch.setattr("physics.geometry.bsp.MOST_SPLITS", needed)
+    monkeypatch.setattr("physics.geometry.bounding.bsp.MAX_SPLITS", needed)
     assert BSPTree(MESHES["soup"]).splits == needed
-    monkeypatch.setattr("physics.geometry.bsp.MOST_SPLITS", needed - 1)
+    monkeypatch.setattr("physics.geometry.bounding.bsp.MAX_SPLITS", needed - 1)
     with pytest.raises(ValueError, match="mesh needs more than"):
         BSPTree(MESHES["soup"])
 

@@ -25,7 +25,7 @@ def test_only_a_world_with_events_runs_their_code(trigger):
     world.add(Sphere(radius=0.5), position=(0, 0.6, 0), velocity=(0, -30, 0))
     if trigger:
         world.add(Sphere(radius=1), kind="trigger")
-    kernels = watching.list_close_pairs, watching.find_visitors, advancement.first_meeting
+    kernels = watching.list_close_pairs, watching.find_visitors, advancement.first_touch
     functions = {watching.note_waypoints, *(kernel.interpreted for kernel in kernels)}
     with observing({each: lambda _, each=each: called.add(each) for each in functions}):
         world.step()

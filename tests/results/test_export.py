@@ -181,7 +181,7 @@ def test_an_interrupted_export_leaves_the_old_file(tmp_path, monkeypatch, name):
 
     run = throw()
     (tmp_path / name).write_text("mine")
-    monkeypatch.setattr("physics._progress.Progress.tick", tick)
+    monkeypatch.setattr("physics._support.progress.Progress.tick", tick)
     with pytest.raises(KeyboardInterrupt):
         figures.export(run, tmp_path / name, overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
@@ -197,7 +197,9 @@ def test_a_file_that_appears_meanwhile_is_not_replaced(tmp_path, monkeypatch, li
     run, path = throw(), tmp_path / "a.csv"
     assert len(rows_of(figures.export(run, path))) == 62
     path.unlink()
-    monkeypatch.setattr("physics._progress.Progress.tick", lambda _: path.write_text("mine"))
+    monkeypatch.setattr(
+        "physics._support.progress.Progress.tick", lambda _: path.write_text("mine")
+    )
     with pytest.raises(FileExistsError):
         figures.export(run, path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

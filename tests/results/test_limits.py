@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from physics import Box, Material, Plane, Sphere, World, scenes
-from physics.material import MOST_FRICTION
+from physics.material import MAX_FRICTION
 
 
 def boxes(height=0.5, material=None):
@@ -102,7 +102,7 @@ def test_an_absurd_friction_is_refused_at_the_call(name):
 
 
 def test_the_greatest_friction_makes_a_ball_roll_at_five_sevenths_of_its_speed():
-    world, glue = World(), Material(static_friction=MOST_FRICTION)
+    world, glue = World(), Material(static_friction=MAX_FRICTION)
     world.add(Plane(), kind="static", material=glue)
     ball = world.add(Sphere(radius=0.5), position=(0, 0.5, 0), velocity=(7, 0, 0), material=glue)
     world.record(0.2)

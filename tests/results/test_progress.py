@@ -72,7 +72,7 @@ def test_a_compile_does_not_count(world):
 def test_a_cell_shows_a_bar_but_not_a_slider_nor_a_batch_run():
     set_up = """
 import ipywidgets, physics
-physics._progress.DELAY = 0
+physics._support.progress.DELAY = 0
 def work(*_):
     print(len(physics.World().record(1).times))
 slider = ipywidgets.IntSlider()

@@ -132,7 +132,7 @@ def aabb_corners(a):
     return np.where(solids.SIGNS > 0, a["upper"], a["lower"])
 
 
-def as_solid(volume):
+def as_primitive(volume):
     if "shape" in volume:
         return volume["shape"], ORIGIN
     if "lower" in volume:
@@ -203,9 +203,9 @@ GEOMETRY = {
     "BSPTree.touching_sphere": lambda mesh, centre, radius: [
         i for i, face in enumerate(pieces(mesh, ORIGIN)) if gap(face, point(centre))[0] <= radius
     ],
-    **{f"{kind}.volume": lambda a: solids.moments(*as_solid(a))[3, 3] for kind in VOLUMES},
+    **{f"{kind}.volume": lambda a: solids.moments(*as_primitive(a))[3, 3] for kind in VOLUMES},
     **{
-        f"{kind}.overlaps": lambda a, b: gap(as_solid(a), as_solid(b))[0] <= 1e-12
+        f"{kind}.overlaps": lambda a, b: gap(as_primitive(a), as_primitive(b))[0] <= 1e-12
         for kind in VOLUMES
     },
     "AABB.corners": aabb_corners,
@@ -221,8 +221,8 @@ GEOMETRY = {
     ),
     "BoundingCylinder.around": smallest_cylinder,
     "BoundingHull.around": solids.extremes,
-    "OBB.corners": lambda a: corners(*as_solid(a)),
-    "OBB.aabb": lambda a: solids.box_round(*as_solid(a)),
+    "OBB.corners": lambda a: corners(*as_primitive(a)),
+    "OBB.aabb": lambda a: solids.box_round(*as_primitive(a)),
     "OBB.moved": lambda a, pose: {
         "centre": placed(pose, a["centre"]),
         "size": a["size"],

@@ -15,7 +15,7 @@ from figures.colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY
 from figures.sketch import Sketch, tint
 from physics import Quat, Vec3
 from physics.geometry import AABB, OBB
-from physics.geometry.polytopes import Floats
+from physics.geometry.shapes.polytopes import Floats
 
 X, Y, Z = Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)
 

@@ -15,7 +15,7 @@ from figures.colours import BLUE, GREEN, GREY, INK, RED
 from figures.sketch import Sketch, tint
 from physics import Pose, TriangleMesh, Vec3
 from physics.geometry import AABB, BoundingCylinder, BoundingSphere, Hierarchy
-from physics.geometry.polytopes import Floats
+from physics.geometry.shapes.polytopes import Floats
 from physics.traces import Trace
 
 # Corners of a box, in the order of ``AABB.corners``, that differ along one axis.

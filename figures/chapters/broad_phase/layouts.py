@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from physics import _checks
-from physics.geometry.polytopes import Floats
+from physics._support import checks
+from physics.geometry.shapes.polytopes import Floats
 
 Boxes = tuple[Floats, Floats]
 LAYOUTS = ("straight road", "bent road", "crates and grit", "road with cables", "scaffolding")
@@ -20,7 +20,7 @@ def layout(name: str, n: int = 200) -> Boxes:
     random, numbers = np.random.default_rng(4), np.arange(n)
     shares, sizes = random.uniform(0, 1, (n, 3)), random.uniform(0.6, 1.4, (n, 3))
     centres = shares * (n, 0, 3)
-    match _checks.one_of("name", name, (*LAYOUTS, "yard")):
+    match checks.one_of("name", name, (*LAYOUTS, "yard")):
         case "yard":
             centres = shares * (2.4, 0, 1.5) * np.sqrt(n)
         case "bent road":

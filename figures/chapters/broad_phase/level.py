@@ -13,7 +13,7 @@ from figures.colours import BLUE, GREY, INK, ORANGE, PALE, RED, SKY
 from figures.sketch import Sketch, tint
 from physics import TriangleMesh, Vec3
 from physics.geometry import BSPTree
-from physics.geometry.splitting import Polygon, split_polygon
+from physics.geometry.bounding.splitting import Polygon, split_polygon
 
 # Corners as (x, z), with open space on the left as one walks round.
 Loop = list[tuple[float, float]]

@@ -18,8 +18,8 @@ from physics import Pose, Quat
 from physics._compile import Table
 from physics.broadphase.pairs import as_items
 from physics.broadphase.tree import LEAF_SIZE
-from physics.geometry.hierarchy import Node, build_tree
-from physics.geometry.polytopes import Floats
+from physics.geometry.bounding.bvh import Node, build_tree
+from physics.geometry.shapes.polytopes import Floats
 from physics.traces import Trace
 
 _METHODS = {

@@ -1,0 +1,1 @@
+"""Private: helpers that have nothing to do with physics."""

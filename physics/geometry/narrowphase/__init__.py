@@ -1,0 +1,1 @@
+"""The narrow phase: from two shapes at poses to their contact manifold. Start at ``dispatch``."""

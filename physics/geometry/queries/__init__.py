@@ -1,0 +1,1 @@
+"""Ray casts, shape casts, distances and times of impact."""

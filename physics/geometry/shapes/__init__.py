@@ -1,0 +1,1 @@
+"""The shapes, and the flat forms in which compiled code sees them."""
