@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from physics._engine.reporting import last_touches
-from physics._engine.state import State
+from physics._engine.reporting.contacts import last_reports
+from physics._engine.state.state import State
 from physics.body import Body
 
 MAX_BYTES = 1e9
@@ -13,8 +13,8 @@ MAX_BYTES = 1e9
 _FRAME_BYTES = 800  # Mostly the Python objects that hold a frame's contacts
 _BODY_BYTES = 19 * 8  # Position, orientation, two velocities and bounds
 _CONTACT_BYTES = 12 * 8
-# For each dynamic body: more than in a heap of boxes. Advice leaves room for contacts to come.
-_HEAP_CONTACTS = 12
+# For each dynamic body: more than in a pile of boxes. Advice leaves room for contacts to come.
+_PILE_CONTACTS = 12
 
 
 class TooLargeError(ValueError):
@@ -35,10 +35,12 @@ class SizeLimit:
 
     def check_start(self, state: State) -> None:
         """Refuse what would not fit if the contacts stayed as they are."""
-        if len(state.impacts) + state.contacts_used > self.contacts_per_frame:  # At most so many
-            touches = len(last_touches(state))
-            if touches > self.contacts_per_frame:
-                raise TooLargeError(self._advice(touches, touches))
+        if (
+            len(state.impulse_log) + state.contacts_used > self.contacts_per_frame
+        ):  # At most so many
+            contacts = len(last_reports(state))
+            if contacts > self.contacts_per_frame:
+                raise TooLargeError(self._advice(contacts, contacts))
 
     def exceeded(self, totals: Sequence[int], time: float) -> TooLargeError:
         """For a run whose contacts have multiplied. ``totals`` counts them up to each frame."""
@@ -53,8 +55,8 @@ class SizeLimit:
             f"contacts would take {size / 1e6:,.6g} MB, "
             f"and max_bytes allows {self._max_bytes / 1e6:,.6g} MB"
         )
-        in_a_heap = _HEAP_CONTACTS * sum(body.kind == "dynamic" for body in self._bodies)
-        full_frame = self._bare_frame + _CONTACT_BYTES * max(in_a_heap, 2 * most_contacts)
+        in_a_pile = _PILE_CONTACTS * sum(body.kind == "dynamic" for body in self._bodies)
+        full_frame = self._bare_frame + _CONTACT_BYTES * max(in_a_pile, 2 * most_contacts)
         later_frames = math.floor(self._max_bytes / full_frame) - 1
         if later_frames < 1:
             return f"{problem}; raise max_bytes"

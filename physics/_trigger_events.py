@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from physics._compile import Table
-from physics._engine.state import State
-from physics._engine.watching import Trail, find_visitors
+from physics._engine.reporting.events import PathBounds, find_visitors
+from physics._engine.state.state import State
 from physics.body import Body
-from physics.events import Dating, Event
+from physics.events import Event, WorldTime
 from physics.geometry.queries.advancement import Motion
 from physics.geometry.queries.casts import time_of_impact
 from physics.geometry.shapes.basic import Plane
@@ -27,28 +27,35 @@ class Stop(NamedTuple):
     orientation: Quat
 
 
-class TriggerWatch:
+class TriggerTracker:
     def __init__(self) -> None:
         self._inside: dict[tuple[Body, Body], None] = {}  # A set that keeps its order
-        # The sum of each near pair's odometers. While it stands still, nothing can have changed.
-        self._travel: dict[tuple[Body, Body], float] = {}
+        # Each near pair's `travel` and `revision`. While these stay the same, neither has moved.
+        self._near: dict[tuple[Body, Body], tuple[float, int]] = {}
 
-    def look(self, state: State, bodies: Sequence[Body], date: Dating) -> list[Event]:
+    def update(self, state: State, bodies: Sequence[Body], world_time: WorldTime) -> list[Event]:
         """The events of the step just taken."""
-        travel, before = state.bodies.array["travel"], self._travel
-        self._travel = {
-            (bodies[i], bodies[j]): float(travel[i] + travel[j]) for i, j in _near(state, bodies)
-        }
-        gone = [pair for pair in self._inside if pair not in self._travel]
-        events = [Event("trigger_end", date(0.0), pair) for pair in gone]
+        travel, revision = state.bodies.array["travel"], state.bodies.array["revision"]
+        before, self._near = (
+            self._near,
+            {
+                (bodies[i], bodies[j]): (
+                    float(travel[i] + travel[j]),
+                    int(revision[i] + revision[j]),
+                )
+                for i, j in _near(state, bodies)
+            },
+        )
+        gone = [pair for pair in self._inside if pair not in self._near]
+        events = [Event("trigger_end", world_time(0.0), pair) for pair in gone]
         for pair in gone:
             del self._inside[pair]
-        for pair, now in self._travel.items():
+        for pair, now in self._near.items():
             if now == before.get(pair):
                 continue
             for entered, clock, point in _crossings(state, *pair, pair in self._inside):
                 kind = "trigger_begin" if entered else "trigger_end"
-                events.append(Event(kind, date(clock), pair, point))
+                events.append(Event(kind, world_time(clock), pair, point))
                 if entered:
                     self._inside[pair] = None
                 else:
@@ -65,7 +72,7 @@ def _near(state: State, bodies: Sequence[Body]) -> list[list[int]]:
     visitors = np.flatnonzero(
         table["enabled"] & [b.kind in ("dynamic", "kinematic") for b in bodies]
     )
-    lists = state.bodies, state.waypoints, triggers, visitors, Table(Trail, len(bodies))
+    lists = state.bodies, state.waypoints, triggers, visitors, Table(PathBounds, len(bodies))
     found = np.empty(2 * len(bodies), np.int64)
     if (count := find_visitors(*lists, found)) > len(found):
         found = np.empty(count, np.int64)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from physics._engine import editing, records
-from physics._engine.bodies import apply_impulse, pose_of, refresh
-from physics._engine.filters import number_layers
-from physics._engine.state import State
+from physics._engine.state import editing
+from physics._engine.state.body import Body as BodyRow
+from physics._engine.state.body import pose_of, update_axes_and_inertia
+from physics._engine.state.filters import encode_layers
+from physics._engine.state.state import State
 from physics._support import checks
 from physics.geometry.shapes.basic import Shape
 from physics.material import Material
@@ -13,6 +14,7 @@ from physics.maths.matrix import Mat3
 from physics.maths.pose import Pose
 from physics.maths.quaternion import OrientationLike, Quat
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_vector
+from physics.mechanics.contact import apply_impulse
 from physics.mechanics.dynamics import torque_of
 from physics.mechanics.inertia import world_inertia
 from physics.mechanics.kinematics import point_velocity
@@ -47,7 +49,7 @@ class Body:
         return self._state
 
     @property
-    def _row(self) -> records.Body:
+    def _row(self) -> BodyRow:
         return self._live_state().bodies[self._index]
 
     @property
@@ -85,16 +87,16 @@ class Body:
     def position(self) -> Vec3:
         """Of the origin of the shape's own frame."""
         row = self._row
-        return pose_of(row).position if any(row.centre) else row.position
+        return pose_of(row).position if any(row.local_centre) else row.position
 
     @position.setter
     def position(self, value: VectorLike) -> None:
-        editing.put_at(self._row, Pose(value, self.orientation))
-        self._jumped()
+        editing.set_pose(self._row, Pose(value, self.orientation))
+        self._teleported()
 
     @property
     def centre_of_mass(self) -> Vec3:
-        """In the world. The body turns about this point, and ``velocity`` is this point's."""
+        """In the world. The body rotates about this point, and ``velocity`` is this point's."""
         return self._dynamic_row("centre_of_mass").position
 
     @property
@@ -103,12 +105,12 @@ class Body:
 
     @orientation.setter
     def orientation(self, value: OrientationLike) -> None:
-        editing.put_at(self._row, Pose(self.position, value))
-        self._jumped()
+        editing.set_pose(self._row, Pose(self.position, value))
+        self._teleported()
 
-    def _jumped(self) -> None:
-        editing.drop_pairs(self._live_state(), self._index)
-        editing.note_jump(self._row)
+    def _teleported(self) -> None:
+        editing.remove_pairs(self._live_state(), self._index)
+        editing.mark_teleported(self._row)
 
     @property
     def velocity(self) -> Vec3:
@@ -157,7 +159,7 @@ class Body:
         if checks.switch("enabled", value) != row.enabled:
             row.enabled, row.awake = bool(value), False
             row.force = row.torque = ZERO
-            self._jumped()
+            self._teleported()
 
     @property
     def layer(self) -> str:
@@ -166,8 +168,8 @@ class Body:
 
     @layer.setter
     def layer(self, value: str) -> None:
-        self._row.layer = number_layers(self._live_state().layers, value, ())[0]
-        self._jumped()
+        self._row.layer = encode_layers(self._live_state().layers, value, ())[0]
+        self._teleported()
 
     @property
     def ignores(self) -> frozenset[str]:
@@ -176,8 +178,8 @@ class Body:
 
     @ignores.setter
     def ignores(self, value: str | Iterable[str]) -> None:
-        self._row.ignores = number_layers(self._live_state().layers, self.layer, value)[1]
-        self._jumped()
+        self._row.ignores = encode_layers(self._live_state().layers, self.layer, value)[1]
+        self._teleported()
 
     def velocity_at(self, point: VectorLike) -> Vec3:
         """The velocity of the part of the body that is at a point of the world."""
@@ -193,7 +195,7 @@ class Body:
         editing.wake(row)
 
     def apply_torque(self, torque: VectorLike) -> None:
-        """Twist throughout the next step, about an axis of the world."""
+        """Apply a torque throughout the next step, about an axis of the world."""
         row = self._pushable_row("apply_torque")
         row.torque += as_vector("torque", torque)
         editing.wake(row)
@@ -202,27 +204,27 @@ class Body:
         """Change the momentum at once, by a blow at a point of the world or else at the centre."""
         row = self._pushable_row("apply_impulse")
         impulse, arm = as_vector("impulse", impulse), self._arm(at)
-        refresh(row)
+        update_axes_and_inertia(row)
         apply_impulse(row, impulse, arm)
         editing.wake(row)
 
     def apply_angular_impulse(self, impulse: VectorLike) -> None:
         """Change the angular momentum at once, about an axis of the world."""
         row, impulse = self._pushable_row("apply_angular_impulse"), as_vector("impulse", impulse)
-        refresh(row)
+        update_axes_and_inertia(row)
         row.angular_velocity += row.inverse_inertia @ impulse
         editing.wake(row)
 
     def _arm(self, at: VectorLike | None) -> Vec3:
         return ZERO if at is None else as_vector("at", at) - self._row.position
 
-    def _dynamic_row(self, what: str) -> records.Body:
+    def _dynamic_row(self, what: str) -> BodyRow:
         row = self._row
         if self._kind != "dynamic":
             raise ValueError(f"{what} needs a body added with kind='dynamic', not {self!r}")
         return row
 
-    def _pushable_row(self, what: str) -> records.Body:
+    def _pushable_row(self, what: str) -> BodyRow:
         if not (row := self._dynamic_row(what)).enabled:
             raise ValueError(f"{what} cannot move {self!r} until you set its enabled to True")
         return row

@@ -8,7 +8,7 @@ from physics.body import Body
 from physics.maths.vector import ZERO, Vec3
 
 # From seconds into a step to seconds on the world's clock
-Dating: TypeAlias = Callable[[float], float]
+WorldTime: TypeAlias = Callable[[float], float]
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import TypeAlias
 import numpy as np
 
 from physics._compile import Table
-from physics._engine.filters import as_bits
-from physics._engine.state import State
-from physics._engine.watching import Candidate, bodies_along
+from physics._engine.reporting.queries import Candidate, bodies_along
+from physics._engine.state.filters import as_bits
+from physics._engine.state.state import State
 from physics._support import checks
 from physics.body import Body
 from physics.geometry.queries.casts import CastHit, as_bounded, cast_ray, cast_shape, overlaps

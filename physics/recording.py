@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics._compile import Table
-from physics._engine.records import Touch
-from physics._engine.reporting import Snapshot, append_touches, snap
-from physics._engine.state import State
+from physics._engine.reporting.contacts import append_reports
+from physics._engine.reporting.snapshots import Snapshot, write_snapshots
+from physics._engine.state.records import ContactReport
+from physics._engine.state.state import State
 from physics._recording_size import SizeLimit
 from physics.body import Body
 from physics.geometry.shapes.basic import Shape
@@ -73,8 +74,8 @@ class Recording:
         return f"<Recording of {len(self.shapes)} bodies in {len(self.times)} frames, {span}>"
 
 
-def contacts_by_frame(touches: Table[Touch], ends: Sequence[int]) -> list[Contacts]:
-    table = touches.array
+def contacts_by_frame(reports: Table[ContactReport], ends: Sequence[int]) -> list[Contacts]:
+    table = reports.array
     bodies = np.stack([table["a"], table["b"]], axis=1)
     points, normals = table["point"].copy(), table["normal"].copy()
     depths, impulses = table["depth"].copy(), table["impulse"].copy()
@@ -97,17 +98,17 @@ class _Frames:
         self.contacts: list[Contacts] = []
         self.totals: list[int] = []  # Of contacts, up to each frame
         self._frames, self._bodies = frames, bodies
-        self._snapshots, self._touches = Table(Snapshot), Table(Touch)
-        self._ends: list[int] = []  # Of each of the batch's frames among its touches
+        self._snapshots, self._reports = Table(Snapshot), Table(ContactReport)
+        self._ends: list[int] = []  # Of each of the batch's frames among its reports
 
     def add(self, state: State) -> None:
-        snapshots, touches = len(self._snapshots), len(self._touches)
+        snapshots, reports = len(self._snapshots), len(self._reports)
         self._snapshots.reuse(snapshots + self._bodies)
-        snap(state, self._snapshots, snapshots)
-        append_touches(state, self._touches)
-        self._ends.append(len(self._touches))
-        self.totals.append((self.totals[-1] if self.totals else 0) + self._ends[-1] - touches)
-        is_full = self._snapshots.array.nbytes + self._touches.array.nbytes >= _BATCH_BYTES
+        write_snapshots(state, self._snapshots, snapshots)
+        append_reports(state, self._reports)
+        self._ends.append(len(self._reports))
+        self.totals.append((self.totals[-1] if self.totals else 0) + self._ends[-1] - reports)
+        is_full = self._snapshots.array.nbytes + self._reports.array.nbytes >= _BATCH_BYTES
         if is_full or len(self.totals) == self._frames:
             self._end_batch()
 
@@ -118,9 +119,9 @@ class _Frames:
             column[batch] = table[name]
         for name, sums in self.energy.items():
             sums[batch] = table[name].sum(axis=1)
-        self.contacts += contacts_by_frame(self._touches, self._ends)
+        self.contacts += contacts_by_frame(self._reports, self._ends)
         self._snapshots.reuse(0)
-        self._touches.reuse(0)
+        self._reports.reuse(0)
         self._ends = []
 
 

@@ -8,18 +8,19 @@ from typing import TypeAlias
 import numpy as np
 
 from physics._compile import Table
-from physics._contact_events import ContactWatch
-from physics._engine import editing
-from physics._engine.filters import number_layers
+from physics._contact_events import ContactTracker
 from physics._engine.plugins import result_of
-from physics._engine.records import Waypoint
-from physics._engine.reporting import last_touches, pose_between_steps
-from physics._engine.state import State
+from physics._engine.reporting.contacts import last_reports
+from physics._engine.reporting.snapshots import pose_between_steps
+from physics._engine.state import editing
+from physics._engine.state.filters import encode_layers
+from physics._engine.state.records import Waypoint
+from physics._engine.state.state import State
 from physics._recording_size import MAX_BYTES, SizeLimit, TooLargeError
 from physics._support import checks
 from physics._support.interrupts import HeldInterrupts
 from physics._support.progress import Progress
-from physics._trigger_events import TriggerWatch
+from physics._trigger_events import TriggerTracker
 from physics.body import Body, as_material, as_motion
 from physics.broadphase import aabb_tree
 from physics.broadphase.pairs import BroadPhase
@@ -40,7 +41,7 @@ Forces: TypeAlias = Callable[[Body, Vec3, Vec3], VectorLike]
 
 KINDS = ("dynamic", "static", "kinematic", "trigger")
 # kg. Inside these, products of masses and inertias stay far from overflow.
-LIGHTEST, HEAVIEST = 1e-30, 1e30
+MIN_MASS, MAX_MASS = 1e-30, 1e30
 # Of a step. A span that falls this little short of a whole number of steps is that number.
 ROUNDING = 1e-9
 # In one recording. They would take centuries, and many more could not be counted in a float.
@@ -60,15 +61,15 @@ class World:
 
     # A misspelt attribute then raises, and is not silently stored.
     __slots__ = (
+        "_accumulator",
         "_bodies",
         "_epoch",
         "_events",
         "_forces",
-        "_owed",
         "_solver",
         "_state",
         "_steps",
-        "_watches",
+        "_trackers",
     )
 
     def __init__(
@@ -92,9 +93,9 @@ class World:
         self._forces = None if forces is None else checks.function("forces", forces)
         # Time is a count of steps since the step last changed, so rounding does not build up.
         self._epoch, self._steps = 0.0, 0
-        self._owed = 0.0  # s that advance was given and has not yet simulated
+        self._accumulator = 0.0  # s that advance was given and has not yet simulated
         self.solver = Accurate() if solver is None else solver
-        self._watches: tuple[ContactWatch | TriggerWatch, ...] = ()
+        self._trackers: tuple[ContactTracker | TriggerTracker, ...] = ()
         self._events: list[Event] = []
         self.report_events = report_events
 
@@ -113,25 +114,25 @@ class World:
     @property
     def contacts(self) -> Contacts:
         """Those of the last step."""
-        touches = last_touches(self._state)
+        touches = last_reports(self._state)
         return contacts_by_frame(touches, [len(touches)])[0]
 
     @property
     def events(self) -> tuple[Event, ...]:
         """Those of the latest call to ``step``, ``advance`` or ``record``, in order of time."""
-        if not self._watches:
+        if not self._trackers:
             raise ValueError("this world reports no events; set report_events=True before stepping")
         return tuple(sorted(self._events, key=lambda event: event.time))
 
     @property
     def report_events(self) -> bool:
         """Looking for events takes time, so it is off until asked for or a trigger is added."""
-        return bool(self._watches)
+        return bool(self._trackers)
 
     @report_events.setter
     def report_events(self, value: bool) -> None:
         if checks.switch("report_events", value) != self.report_events:
-            self._watches, self._events = (ContactWatch(), TriggerWatch()) if value else (), []
+            self._trackers, self._events = (ContactTracker(), TriggerTracker()) if value else (), []
             self._state.waypoints = Table(Waypoint) if value else None
 
     @property
@@ -200,14 +201,14 @@ class World:
         material = Material() if material is None else as_material(material)
         if name is not None:
             checks.instance("name", name, str, "'crate'")
-        layers = number_layers(self._state.layers, layer, ignores)
+        layers = encode_layers(self._state.layers, layer, ignores)
 
         row = editing.append_body(self._state, shape, mass, kind)
-        editing.put_at(row, pose)
+        editing.set_pose(row, pose)
         row.velocity, row.angular_velocity = velocity, angular_velocity
         row.layer, row.ignores = layers
         self.report_events |= row.trigger
-        editing.note_jump(row)
+        editing.mark_teleported(row)
         body = Body(self._state, len(self._bodies), kind, name)
         body.material = material
         self._bodies.append(body)
@@ -236,8 +237,8 @@ class World:
     def _step(self) -> None:
         self._solver._step(self._state, None if self._forces is None else self._force_on)
         self._steps += 1
-        for watch in self._watches:
-            self._events += watch.look(self._state, self._bodies, self._time_in_last_step)
+        for tracker in self._trackers:
+            self._events += tracker.update(self._state, self._bodies, self._time_in_last_step)
 
     def _time_in_last_step(self, seconds: float) -> float:
         """Counted in steps like ``time``, so that rounding cannot put an end before its begin."""
@@ -258,14 +259,14 @@ class World:
         seconds = checks.not_negative("seconds", seconds)
         seconds = min(seconds, checks.positive("max_seconds", max_seconds))
         with HeldInterrupts() as held:
-            self._owed += seconds
+            self._accumulator += seconds
             self._events = []
-            while self._owed >= self.time_step * (1 - ROUNDING):
-                self._owed -= self.time_step
+            while self._accumulator >= self.time_step * (1 - ROUNDING):
+                self._accumulator -= self.time_step
                 self._step()
                 if held.waiting:
                     held.release()
-        fraction = max(self._owed / self.time_step, 0.0)
+        fraction = max(self._accumulator / self.time_step, 0.0)
         return tuple(pose_between_steps(row, fraction) for row in self._state.bodies)
 
     def record(self, seconds: float, *, every: int = 1, max_bytes: float = MAX_BYTES) -> Recording:
@@ -308,7 +309,7 @@ class World:
                 f"seconds ({seconds}) is too long to predict step by step; "
                 "shorten it, or use world.copy().record(seconds, every=n)"
             ) from None
-        return prediction_of(body, self._bodies, run, future.events if self._watches else None)
+        return prediction_of(body, self._bodies, run, future.events if self._trackers else None)
 
     def raycast(
         self,
@@ -368,8 +369,8 @@ def _mass_of(shape: Shape, kind: str, mass: float | None, density: float | None)
         return math.inf
     if density is None:
         mass = checks.positive("mass", 1.0 if mass is None else mass)
-        return checks.between("mass", mass, LIGHTEST, HEAVIEST)
+        return checks.between("mass", mass, MIN_MASS, MAX_MASS)
     if mass is not None:
         raise ValueError("give either mass or density, not both")
     mass = checks.positive("density", density) * shape.volume
-    return checks.between("density times volume", mass, LIGHTEST, HEAVIEST)
+    return checks.between("density times volume", mass, MIN_MASS, MAX_MASS)

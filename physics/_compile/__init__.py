@@ -4,19 +4,18 @@ A ``@formula`` stays a plain Python function. A ``@kernel`` is a loop over table
 compiled, with every formula that it calls, when it is first used.
 """
 
-from physics._compile.kernel import Integers, kernel
+from physics._compile.kernel import kernel
 from physics._compile.registry import formula, formula_like, inlined_formula, value_type
-from physics._compile.tables import Record, Span, Table, prefetch
+from physics._compile.tables import Integers, Record, Table, integers
 
 __all__ = [
     "Integers",
     "Record",
-    "Span",
     "Table",
     "formula",
     "formula_like",
     "inlined_formula",
+    "integers",
     "kernel",
-    "prefetch",
     "value_type",
 ]

@@ -15,7 +15,7 @@ import platformdirs
 
 from physics._support.files import whole_file
 
-_SEAL_SIZE = hashlib.sha256().digest_size
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
 def folder() -> Path:
@@ -31,7 +31,7 @@ def folder() -> Path:
     return usual
 
 
-def _seal(name: str, code: bytes) -> bytes:
+def _checksum(name: str, code: bytes) -> bytes:
     """The name is hashed too, so that one kernel's file cannot pass for another's."""
     return hashlib.sha256(name.encode() + code).digest()
 
@@ -41,17 +41,17 @@ def load(name: str) -> bytes | None:
         stored = (folder() / name).read_bytes()
     except OSError:
         return None
-    seal, code = stored[:_SEAL_SIZE], stored[_SEAL_SIZE:]
-    return code if seal == _seal(name, code) else None
+    checksum, code = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
+    return code if checksum == _checksum(name, code) else None
 
 
 def save(name: str, code: bytes) -> None:
     try:
         folder().mkdir(parents=True, exist_ok=True)
         with whole_file(folder() / name, overwrite=True) as file:
-            file.write(_seal(name, code) + code)
+            file.write(_checksum(name, code) + code)
     except OSError as error:
-        if load(name) is None:  # Windows will not replace a twin that another process is reading.
+        if load(name) is None:  # Windows will not replace a file that another process is reading.
             _say_not_kept(error.strerror or str(error))
 
 

@@ -6,29 +6,23 @@ import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache, update_wrapper
-from typing import Any, ParamSpec, Protocol, TypeAlias, TypeVar, cast, get_origin
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, ParamSpec, Protocol, TypeVar, cast, get_origin
 
 from physics._compile.tables import Table, fields_of
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result", covariant=True)
 
-# A kernel's argument of this type must be one-dimensional and contiguous.
-Integers: TypeAlias = NDArray[np.int64]
-
 # Set while a trace is being taken: the calls inside machine code cannot be seen.
 watched = ContextVar("watched", default=False)
 
 # A small world's step is some sixty calls of about a microsecond each. A wrapper that looped over
-# its arguments, or passed them on as a tuple, would outlast them, so each is written out as source.
+# its arguments, or passed them on as a tuple, would take longer than they do, so each is written out as source.
 _WRAPPER = """
 def {name}({names}):
     if _machine_code is None or _watched():
         return _first_or_interpreted({names})
-    return _machine_code({opened})
+    return _machine_code({unwrapped})
 """
 
 
@@ -43,13 +37,15 @@ def compiling() -> bool:
     return True
 
 
-def _opened(name: str, annotation: Any) -> str:
+def _unwrapped(name: str, annotation: Any) -> str:
     """The expression that gives machine code an argument: a table goes as its array."""
     if get_origin(annotation) is Table:
         return f"{name}.array"
     fields = fields_of(annotation) if hasattr(annotation, "_fields") else {}
     if any(get_origin(kind) is Table for kind in fields.values()):
-        return f"({', '.join(_opened(f'{name}.{part}', kind) for part, kind in fields.items())},)"
+        return (
+            f"({', '.join(_unwrapped(f'{name}.{part}', kind) for part, kind in fields.items())},)"
+        )
     return name
 
 
@@ -73,14 +69,16 @@ def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
 
     interpreted: Callable[..., Result] = function
     kinds = {name: kind for name, kind in function.__annotations__.items() if name != "return"}
-    opened = ", ".join(_opened(name, kind) for name, kind in kinds.items())
+    unwrapped = ", ".join(_unwrapped(name, kind) for name, kind in kinds.items())
     scope: dict[str, Any] = {
         "__name__": function.__module__,
         "_machine_code": None,
         "_watched": watched.get,
         "_first_or_interpreted": first_or_interpreted,
     }
-    exec(_WRAPPER.format(name=function.__name__, names=", ".join(kinds), opened=opened), scope)
+    exec(
+        _WRAPPER.format(name=function.__name__, names=", ".join(kinds), unwrapped=unwrapped), scope
+    )
     wrapper = scope[function.__name__]
     wrapper.interpreted = function
     return cast(Kernel[Arguments, Result], update_wrapper(wrapper, function))

@@ -1,6 +1,5 @@
 """Marks on the functions and classes that compiled code may use. A mark changes nothing."""
 
-import sys
 import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -14,6 +13,8 @@ Class = TypeVar("Class", bound=type)
 FORMULAS: dict[Callable[..., Any], Callable[..., Any]] = {}
 INLINED: set[Callable[..., Any]] = set()
 VALUE_TYPES: list[type] = []
+# The formulas and the names of methods that numba has been told of.
+REGISTERED: set[object] = set()
 _names: set[str] = set()
 
 
@@ -29,7 +30,7 @@ def warn_of_change() -> None:
 def formula(function: Function) -> Function:
     """Let kernels call this function."""
     name = f"{function.__module__}.{function.__qualname__}"
-    if name in _names and "physics._compile.backend" in sys.modules:  # Its module was reloaded.
+    if name in _names and REGISTERED:  # Its module was reloaded.
         warn_of_change()
     _names.add(name)
     FORMULAS[function] = function

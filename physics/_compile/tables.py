@@ -9,10 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 _SCALAR_CODES = {float: "d", int: "q", bool: "?"}
-CACHE_LINE = 64  # bytes that a processor loads from memory at once
 
-# The bytes of a row from one offset up to another.
-Span: TypeAlias = tuple[int, int]
+# A kernel's argument of this type must be one-dimensional and contiguous.
+Integers: TypeAlias = NDArray[np.int64]
+
+
+def integers(length: int) -> Integers:
+    """Room for a kernel to write a list in. The values are not initialised."""
+    return np.empty(length, np.int64)
 
 
 def fields_of(cls: type) -> dict[str, Any]:
@@ -60,13 +64,10 @@ class Record:
 
     dtype: ClassVar[np.dtype[np.void]]
 
-    def __init_subclass__(cls, whole_lines: bool = False) -> None:
-        """With ``whole_lines``, each row begins on a cache line."""
+    def __init_subclass__(cls) -> None:
         fields = fields_of(cls)
         formats = [np.dtype(_layout(kind)) for kind in fields.values()]
         layout: Any = {"names": list(fields), "formats": formats}
-        size = np.dtype(layout, align=True).itemsize
-        layout["itemsize"] = size + (-size % CACHE_LINE if whole_lines else 0)
         cls.dtype = np.dtype(layout, align=True)
         for name, kind in fields.items():
             setattr(cls, name, property(*_accessors(kind, cls.offset_of(name))))
@@ -79,19 +80,6 @@ class Record:
         assert cls.dtype.fields is not None
         return cls.dtype.fields[field][1]
 
-    @classmethod
-    def span(cls, first: str, last: str) -> Span:
-        """From the start of one field to the end of another."""
-        return cls.offset_of(first), cls.offset_of(last) + cls.dtype[last].itemsize
-
-
-def _zeros(length: int, dtype: np.dtype[np.void]) -> NDArray[np.void]:
-    if dtype.itemsize % CACHE_LINE:
-        return np.zeros(length, dtype)
-    memory = np.zeros(length * dtype.itemsize + CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + length * dtype.itemsize].view(dtype)
-
 
 Row = TypeVar("Row", bound=Record)
 
@@ -101,7 +89,7 @@ class Table(Generic[Row]):
 
     def __init__(self, record: type[Row], length: int = 0) -> None:
         self.record = record
-        self._use(_zeros(length, record.dtype), length)
+        self._use(np.zeros(length, record.dtype), length)
 
     def _use(self, storage: NDArray[np.void], length: int) -> None:
         self._storage = storage
@@ -126,7 +114,7 @@ class Table(Generic[Row]):
     def resize(self, length: int) -> None:
         """Keep the first rows. Room doubles, so growing by single rows takes linear time."""
         if length > len(self._storage):
-            storage = _zeros(max(length, 2 * len(self._storage)), self.record.dtype)
+            storage = np.zeros(max(length, 2 * len(self._storage)), self.record.dtype)
             storage.view(np.uint8)[: self.array.nbytes] = self.array.view(np.uint8)
             self._use(storage, length)
         else:
@@ -141,15 +129,10 @@ class Table(Generic[Row]):
         elif length != len(self.array):
             self.array = self._storage[:length]
 
-    def reserve(self, length: int) -> None:
-        """The same for a table that may be longer than it needs to be, and so seldom changes."""
-        if length > len(self.array):
-            self.reuse(length)
-
     def keep(self, wanted: NDArray[np.bool_]) -> None:
         """Drop the rows that are not wanted, and close the gaps."""
         rows = self.array.view(f"V{self.array.itemsize}")[wanted]
-        kept = _zeros(len(rows), self.record.dtype)
+        kept = np.zeros(len(rows), self.record.dtype)
         kept.view(rows.dtype)[:] = rows
         self._use(kept, len(kept))
 
@@ -159,10 +142,6 @@ class Table(Generic[Row]):
 
     def __setstate__(self, state: tuple[type[Row], int, dict[str, NDArray[Any]]]) -> None:
         self.record, length, columns = state
-        self._use(_zeros(length, self.record.dtype), length)
+        self._use(np.zeros(length, self.record.dtype), length)
         for name, column in columns.items():
             self.array[name] = column
-
-
-def prefetch(table: Table[Row], index: int, span: Span) -> None:
-    """In machine code, start to load part of a row. Any index is harmless."""

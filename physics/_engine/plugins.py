@@ -7,15 +7,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from physics._compile import Table
-from physics._engine.bodies import is_dynamic, pose_of
-from physics._engine.contacts import make_room
-from physics._engine.editing import wake
-from physics._engine.pair_contacts import store_contacts
-from physics._engine.pairs import find_pairs
-from physics._engine.plain import ImpulseRule
-from physics._engine.records import Body, Contact
-from physics._engine.state import ForceField, State
+from physics._compile import Integers, Table
+from physics._engine.collision.active_set import whole_world
+from physics._engine.collision.contact_cache import make_room, replace_contacts
+from physics._engine.collision.pairs import update_pairs
+from physics._engine.solver.simple_impulses import ImpulseRule
+from physics._engine.stages import stage
+from physics._engine.state.body import Body, is_dynamic, pose_of
+from physics._engine.state.editing import wake
+from physics._engine.state.records import Contact
+from physics._engine.state.state import ForceField, State
 from physics._support import checks
 from physics.errors import SimulationError
 from physics.geometry.narrowphase.dispatch import Hit
@@ -32,7 +33,7 @@ NarrowPhase: TypeAlias = Callable[[Shape, Pose, Shape, Pose], Hit | None]
 
 
 def _is_finite(value: Any) -> bool:
-    """What is no number at all passes here, to be refused by name afterwards."""
+    """A value that is not a number passes here. A later check refuses it by name."""
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, tuple | list):
@@ -65,12 +66,13 @@ def _forces(state: State, field: ForceField, ahead: float) -> list[tuple[Body, V
     return forces
 
 
+@stage
 def add_force_field(state: State, field: ForceField, ahead: float) -> None:
     for body, force in _forces(state, field, ahead):
         body.force += force
 
 
-def integrate(
+def run_integrator(
     state: State, integrator: Integrator, field: ForceField | None
 ) -> list[tuple[Body, Vec3, Vec3]]:
     """Where the integrator takes each body that is awake, and at what velocity."""
@@ -97,6 +99,13 @@ def integrate(
     return moves
 
 
+@stage
+def integrate(state: State, moves: list[tuple[Body, Vec3, Vec3]]) -> None:
+    """Replace the result of the engine's own integration with that of ``run_integrator``."""
+    for body, position, velocity in moves:
+        body.position, body.velocity = position, velocity
+
+
 def checked_rule(rule: ImpulseRule) -> ImpulseRule:
     return lambda *given: checks.number("impulse's result", result_of("impulse", rule, *given))
 
@@ -113,23 +122,26 @@ def _contacts_of(hit: Hit, a: Body, b: Body) -> Table[Contact]:
     return found
 
 
-def find_contacts_with(state: State, narrow_phase: NarrowPhase) -> None:
-    find_pairs(state, 0.0)
-    for pair in state.pairs:
+@stage
+def find_contacts_with(state: State, narrow_phase: NarrowPhase) -> Integers:
+    """Returns the pairs that have new contacts."""
+    update_pairs(state, whole_world(state), 0.0)
+    collided = []
+    for index, pair in enumerate(state.pairs):
         a, b = state.bodies[pair.a], state.bodies[pair.b]
-        pair.fresh = False
-        if not (a.stale or b.stale):
+        if not (a.dirty or b.dirty):
             continue
-        pose_a, pose_b = pose_of(a), pose_of(b)
-        hit = narrow_phase(state.shapes[pair.a], pose_a, state.shapes[pair.b], pose_b)
+        hit = narrow_phase(state.shapes[pair.a], pose_of(a), state.shapes[pair.b], pose_of(b))
         if hit is None:
             pair.size = 0
             continue
         found = _contacts_of(hit, a, b)
         if state.contacts_used + len(found) > len(state.contacts):
             make_room(state, len(found))
-        state.contacts_used = store_contacts(
+        state.contacts_used = replace_contacts(
             pair, found, len(found), state.contacts, state.contacts_used
         )
-        pair.overlap, pair.fresh = float(hit.depth), len(found) > 0
-    state.bodies.array["stale"] = False
+        pair.depth = float(hit.depth)
+        collided.append(index)
+    state.bodies.array["dirty"] = False
+    return np.array(collided, np.int64)

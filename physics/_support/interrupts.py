@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any, Self
 
 # s. Sooner than this a second interrupt is a double click, or one key passed on by two programs.
-PATIENCE = 1.0
+GRACE_PERIOD = 1.0
 
 _WAITING = "physics: finishing this step. Interrupt again to stop part-way through it."
 _FORCED = (
@@ -21,7 +21,7 @@ _FORCED = (
 class HeldInterrupts:
     """Within ``with HeldInterrupts() as held``, an interrupt waits for ``release`` or the end.
 
-    If the wait outlasts PATIENCE, a note says so and a further interrupt acts at once.
+    If the wait outlasts GRACE_PERIOD, a note says so and a further interrupt acts at once.
     """
 
     waiting: threading.Timer | None = None
@@ -50,7 +50,7 @@ class HeldInterrupts:
     def __call__(self, number: int, frame: FrameType | None) -> None:
         if self.waiting is None:
             self._overdue = False
-            self.waiting = threading.Timer(PATIENCE, self._lose_patience)
+            self.waiting = threading.Timer(GRACE_PERIOD, self._end_grace_period)
             self.waiting.daemon = True
             self.waiting.start()
         elif self._overdue:
@@ -61,7 +61,7 @@ class HeldInterrupts:
                 # `waiting` stays set, as Python drops an exception that lands in a finaliser.
                 raise KeyboardInterrupt(_FORCED) from None
 
-    def _lose_patience(self) -> None:
+    def _end_grace_period(self) -> None:
         self._overdue = True
         print(_WAITING, file=sys.stderr, flush=True)
 

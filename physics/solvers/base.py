@@ -3,7 +3,7 @@
 import dataclasses
 from abc import ABC, abstractmethod
 
-from physics._engine.state import ForceField, State
+from physics._engine.state.state import ForceField, State
 from physics._support import checks
 
 
@@ -14,9 +14,9 @@ class Solver(ABC):
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             if field.type is bool:
-                self._settle(field.name, checks.switch(field.name, getattr(self, field.name)))
+                self._set(field.name, checks.switch(field.name, getattr(self, field.name)))
 
-    def _settle(self, name: str, value: object) -> None:
+    def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
 
     @abstractmethod

@@ -2,21 +2,26 @@
 
 from dataclasses import dataclass
 
+from physics._compile import Integers
 from physics._engine import plugins
-from physics._engine.contacts import find_contacts
-from physics._engine.islands import end_step, find_islands
-from physics._engine.motion import add_forces, begin_step, check_for_blow_up, move
-from physics._engine.overlaps import project_linearly, push_to_targets
-from physics._engine.plain import (
+from physics._engine.blow_up import check_for_blow_up
+from physics._engine.collision.active_set import whole_world
+from physics._engine.collision.contacts import find_contacts
+from physics._engine.collision.speculative import DISCRETE
+from physics._engine.integration import add_forces, begin_step, move
+from physics._engine.solver.islands import Islands, find_islands
+from physics._engine.solver.linear_projection import project_linearly
+from physics._engine.solver.position_correction import apply_split_impulses
+from physics._engine.solver.simple_impulses import (
     ImpulseRule,
-    aim_out_of_overlap,
-    aim_to_bounce,
-    iterate_collision_impulses,
-    iterate_impulses,
+    apply_accumulated_impulses,
+    apply_collision_impulses,
+    set_baumgarte_bias,
 )
-from physics._engine.relaxation import Effort, solve
-from physics._engine.rows import gather_rows, recall_impulses, remember_impulses
-from physics._engine.state import ForceField, State
+from physics._engine.solver.sleep import end_step
+from physics._engine.solver.stopping import SolverSettings
+from physics._engine.solver.system import System, prepare_system
+from physics._engine.state.state import ForceField, State
 from physics._support import checks
 from physics.solvers.base import Solver
 
@@ -54,65 +59,60 @@ class Simple(Solver):
 
     def _step(self, state: State, field: ForceField | None) -> None:
         self._integrate(state, field)
-        if self.narrow_phase is None:
-            find_contacts(state, 0.0, False, False)
-        else:
-            plugins.find_contacts_with(state, self.narrow_phase)
-        find_islands(state)
-        self._resolve(state)
+        collided = self._find_contacts(state)
+        islands = find_islands(state)
+        system = self._resolve(state, islands)
         if not self.move_first:
-            move(state.bodies, state.dt, 1.0, self.gyroscopic)
-        self._correct(state)
-        end_step(state)
+            move(state, 1.0, self.gyroscopic)
+        self._correct(state, system, collided)
+        end_step(state, islands)
 
     def _integrate(self, state: State, field: ForceField | None) -> None:
         moves = []
         if self.integrator is not None:
-            moves = plugins.integrate(state, self.integrator, field)
+            moves = plugins.run_integrator(state, self.integrator, field)
         elif field is not None:
             plugins.add_force_field(state, field, 0.0)
         begin_step(state)
-        add_forces(state.bodies, state.gravity, state.dt)
+        add_forces(state)
         if self.move_first:
-            move(state.bodies, state.dt, 1.0, self.gyroscopic)
-        for body, position, velocity in moves:
-            body.position, body.velocity = position, velocity
+            move(state, 1.0, self.gyroscopic)
+        if moves:
+            plugins.integrate(state, moves)
         check_for_blow_up(state)
 
-    def _resolve(self, state: State) -> None:
-        bodies, rows, square = state.bodies, gather_rows(state), self.friction == "pyramid"
-        self._aim(state, self.correction_fraction if self.correction == "baumgarte" else 0.0)
-        if self.accumulate:
-            aim_to_bounce(bodies, rows, self.bounce_speed)
-            if self.warm_start:
-                recall_impulses(bodies, state.contacts, rows)
-            solve(state, Effort(self.iterations, square_friction=square))
-        elif self.impulse is None:
-            iterate_collision_impulses(bodies, rows, self.iterations, self.bounce_speed, square)
-        else:
-            rule = plugins.checked_rule(self.impulse)
-            iterate_impulses(bodies, rows, self.iterations, self.bounce_speed, square, rule)
-        remember_impulses(state.contacts, rows)
+    def _find_contacts(self, state: State) -> Integers:
+        if self.narrow_phase is not None:
+            return plugins.find_contacts_with(state, self.narrow_phase)
+        return find_contacts(state, whole_world(state), DISCRETE).collided
 
-    def _correct(self, state: State) -> None:
+    def _resolve(self, state: State, islands: Islands) -> System:
+        system = prepare_system(state, islands)
+        fraction = self.correction_fraction if self.correction == "baumgarte" else 0.0
+        set_baumgarte_bias(system, state.contacts, self.slack, fraction, state.dt)
+        settings = SolverSettings(self.iterations, pyramid_friction=self.friction == "pyramid")
+        if self.accumulate:
+            apply_accumulated_impulses(state, system, settings, self.bounce_speed, self.warm_start)
+        else:
+            rule = None if self.impulse is None else plugins.checked_rule(self.impulse)
+            apply_collision_impulses(state, system, settings, self.bounce_speed, rule)
+        return system
+
+    def _correct(self, state: State, system: System, collided: Integers) -> None:
         fraction = self.correction_fraction
         if self.correction == "linear":
-            project_linearly(state.bodies, state.pairs, state.contacts, self.slack, fraction)
+            project_linearly(state, collided, self.slack, fraction)
         elif self.correction == "split":
-            self._aim(state, fraction)
-            push_to_targets(state, Effort(self.iterations))
-
-    def _aim(self, state: State, fraction: float) -> None:
-        rows, islands = state.scratch.rows, state.scratch.islands
-        aim_out_of_overlap(state.contacts, rows, islands, self.slack, fraction, state.dt)
+            set_baumgarte_bias(system, state.contacts, self.slack, fraction, state.dt)
+            apply_split_impulses(state, system, SolverSettings(self.iterations))
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._settle("iterations", checks.count("iterations", self.iterations))
+        self._set("iterations", checks.count("iterations", self.iterations))
         for name in ("bounce_speed", "slack"):
-            self._settle(name, checks.not_negative(name, getattr(self, name)))
+            self._set(name, checks.not_negative(name, getattr(self, name)))
         fraction = checks.between("correction_fraction", self.correction_fraction, 0, 1)
-        self._settle("correction_fraction", fraction)
+        self._set("correction_fraction", fraction)
         checks.one_of("friction", self.friction, ("cone", "pyramid"))
         checks.one_of("correction", self.correction, ("linear", "baumgarte", "split", "none"))
         for name in ("integrator", "narrow_phase", "impulse"):

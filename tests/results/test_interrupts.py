@@ -60,7 +60,7 @@ def interrupting_pile(interrupts):
 @pytest.mark.parametrize("presses", [1, 3])
 @pytest.mark.parametrize("call", [("step",), ("advance", 0.2), ("record", 1)], ids=str)
 def test_an_interrupt_inside_a_step_waits_for_its_end(call, presses, monkeypatch):
-    monkeypatch.setattr("physics._support.interrupts.PATIENCE", 600)
+    monkeypatch.setattr("physics._support.interrupts.GRACE_PERIOD", 600)
     world = interrupting_pile([signal.SIGINT] * presses)
     with handler(signal.default_int_handler):
         with pytest.raises(KeyboardInterrupt):

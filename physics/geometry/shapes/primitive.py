@@ -58,3 +58,15 @@ def roll(primitive: Primitive, start: Vec3, end: Vec3) -> Vec3:
         if min(before.dot(before), after.dot(after)) > 0.5:  # Else it shows a cap.
             way = (after.normalised() - before.normalised()) * primitive.half_size.x
     return way
+
+
+@formula
+def is_analytic(kind: int) -> bool:
+    """Whether a pair of such shapes has a collision formula of its own, and needs no GJK."""
+    return kind in (PLANE, BOX, SPHERE)
+
+
+@formula
+def is_exact(kind: int) -> bool:
+    """Whether the primitive is the shape itself, and not only a box that contains it."""
+    return kind in (PLANE, BOX, SPHERE, CAPSULE)

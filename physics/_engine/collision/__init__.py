@@ -1,0 +1,1 @@
+"""Collision detection, from the broad phase (``pairs``) to the narrow phase (``contacts``)."""

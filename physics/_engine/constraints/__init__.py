@@ -1,0 +1,1 @@
+"""What the solver works on: solver bodies, and the constraints between them."""

@@ -1,0 +1,181 @@
+"""The contact constraint, and the four things that a solver does with it.
+
+It is prepared, warm started, solved in each iteration, and its impulses are stored. It demands that
+the normal velocity be at least ``bias``, with an impulse that only pushes. The friction impulse
+opposes the slip, and stays inside the friction cone.
+"""
+
+from physics._compile import Record, formula, inlined_formula
+from physics._engine.constraints.solver_body import SolverBody
+from physics._engine.state.body import Body
+from physics._engine.state.records import Contact
+from physics.maths.scalar import sqrt
+from physics.maths.vector import ZERO, Vec3, across, perpendicular
+from physics.mechanics.contact import Movable, push_apart, relative_velocity
+from physics.mechanics.friction import clamp_to_disc, clamp_to_square, mixed_friction
+from physics.mechanics.impulse import (
+    collision_impulse,
+    effective_mass,
+    mixed_restitution,
+    point_response,
+)
+from physics.mechanics.kinematics import point_velocity
+
+# m/s. Static friction applies to a contact that slips more slowly at the start of a step.
+STATIC_FRICTION_SPEED = 1e-3
+
+
+class ContactConstraint(Record):
+    a: int
+    b: int
+    normal: Vec3
+    arm_a: Vec3
+    arm_b: Vec3
+
+    # Set by the stage that uses it
+    bias: float  # The velocity bias, in m/s
+    friction: float  # The coefficient that applies: static or dynamic
+    rebound_impulse: float  # A normal impulse that restitution has given. It adds to the friction.
+
+    # Accumulated over the iterations
+    normal_impulse: float
+    friction_impulse: Vec3
+
+    # Effective masses
+    normal_mass: float
+    relaxed_mass: float  # The same, or less where friction would make a full correction overshoot
+    tangent_mass: float
+    coupling: Vec3  # The friction impulse that cancels the slip from a unit normal impulse
+
+    # The two materials, mixed
+    static_friction: float
+    dynamic_friction: float
+    restitution: float
+
+    # Where it came from
+    pair: int
+    contact: int
+
+
+@inlined_formula
+def prepare_contact(constraint: ContactConstraint, contact: Contact, a: Body, b: Body) -> None:
+    """Compute all that does not change during the iterations."""
+    normal = constraint.normal = contact.normal
+    constraint.arm_a, constraint.arm_b = contact.arm_a, contact.arm_b
+    constraint.normal_impulse = constraint.rebound_impulse = 0.0
+    constraint.friction_impulse = ZERO
+    constraint.static_friction = mixed_friction(a.static_friction, b.static_friction)
+    constraint.dynamic_friction = mixed_friction(a.dynamic_friction, b.dynamic_friction)
+    constraint.restitution = mixed_restitution(a.restitution, b.restitution)
+
+    of_a, of_b = responses(constraint, a, b, normal)
+    normal_mass = constraint.normal_mass = effective_mass(of_a, of_b, normal)
+    tangent_mass = constraint.tangent_mass = least_tangent_mass(constraint, a, b)
+    constraint.coupling = across(of_a + of_b, normal) * tangent_mass
+    # Under-relaxation. Friction at an off-centre point also moves it along the normal, by up to
+    # this ratio. Above 1, each iteration would overshoot by more than it corrects.
+    ratio = constraint.static_friction * constraint.coupling.length() * normal_mass / tangent_mass
+    constraint.relaxed_mass = normal_mass / max(1.0, 0.5 + ratio)
+
+
+@inlined_formula
+def warm_start_contact(
+    constraint: ContactConstraint, contact: Contact, a: SolverBody, b: SolverBody
+) -> None:
+    """A resting contact needs the same impulse as in the last step, so begin by applying that."""
+    constraint.normal_impulse = contact.normal_impulse
+    # On ice, or where nothing presses any more, no iteration would take the old friction back.
+    has_friction = constraint.friction > 0 and constraint.normal_impulse > 0
+    constraint.friction_impulse = contact.friction_impulse if has_friction else ZERO
+    push_apart(constraint, a, b, total_impulse(constraint))
+
+
+@inlined_formula
+def solve_contact(
+    constraint: ContactConstraint, a: SolverBody, b: SolverBody, pyramid: bool
+) -> float:
+    """Satisfy one constraint, whatever that does to others. Returns the squared change, in m/s.
+
+    The accumulated impulses are clamped, and not the changes. So an iteration can take back what
+    an earlier one gave.
+    """
+    normal, mass = constraint.normal, constraint.relaxed_mass
+    velocity = relative_velocity(constraint, a, b)
+    wanted = collision_impulse(velocity.dot(normal) - constraint.bias, mass, 0.0)
+    total = max(constraint.normal_impulse + wanted, 0.0)
+    change, constraint.normal_impulse = total - constraint.normal_impulse, total
+    limit = friction_limit(constraint)
+    if change == 0 and limit == 0:  # An open contact
+        return 0.0
+    impulse, error = normal * change, (change / mass) * (change / mass)
+    if constraint.friction > 0:
+        mass = constraint.tangent_mass
+        sticking = constraint.friction_impulse - across(velocity, normal) * mass
+        sticking -= constraint.coupling * change
+        if pyramid:
+            friction = clamp_to_square(sticking, limit, normal)
+        else:
+            friction = clamp_to_disc(sticking, limit)
+        drag, constraint.friction_impulse = friction - constraint.friction_impulse, friction
+        impulse += drag
+        error += drag.dot(drag) / (mass * mass)
+    push_apart(constraint, a, b, impulse)
+    return error
+
+
+@formula
+def store_contact(constraint: ContactConstraint, contact: Contact) -> None:
+    """Keep the impulses for the next step's warm start."""
+    contact.normal_impulse = constraint.normal_impulse
+    contact.friction_impulse = constraint.friction_impulse
+
+
+@formula
+def total_impulse(constraint: ContactConstraint) -> Vec3:
+    pressing = constraint.normal_impulse + constraint.rebound_impulse
+    return constraint.normal * pressing + constraint.friction_impulse
+
+
+@formula
+def friction_limit(constraint: ContactConstraint) -> float:
+    """Coulomb's law."""
+    return constraint.friction * (constraint.normal_impulse + constraint.rebound_impulse)
+
+
+@formula
+def friction_coefficient(constraint: ContactConstraint, a: Body, b: Body) -> float:
+    slip = across(start_velocity(constraint, a, b), constraint.normal)
+    if slip.length() < STATIC_FRICTION_SPEED:
+        return constraint.static_friction
+    return constraint.dynamic_friction
+
+
+@formula
+def start_velocity(constraint: ContactConstraint, a: Body, b: Body) -> Vec3:
+    """The relative velocity before this step's forces and contact impulses."""
+    of_a = point_velocity(a.start_velocity, a.start_angular_velocity, constraint.arm_a)
+    return point_velocity(b.start_velocity, b.start_angular_velocity, constraint.arm_b) - of_a
+
+
+@inlined_formula
+def responses(
+    constraint: ContactConstraint, a: Movable, b: Movable, direction: Vec3
+) -> tuple[Vec3, Vec3]:
+    """The velocity that a unit impulse gives to each body's point."""
+    of_a = point_response(a.inverse_mass, a.inverse_inertia, constraint.arm_a, direction)
+    return of_a, point_response(b.inverse_mass, b.inverse_inertia, constraint.arm_b, direction)
+
+
+@inlined_formula
+def least_tangent_mass(constraint: ContactConstraint, a: Body, b: Body) -> float:
+    """The least effective mass along the surface: 1 over the larger eigenvalue of the response.
+
+    With a mass for each of two tangents, friction would not be exactly opposite to the slip, and
+    a sliding body would curve.
+    """
+    u = perpendicular(constraint.normal)
+    v = constraint.normal.cross(u)
+    a_u, b_u = responses(constraint, a, b, u)
+    a_v, b_v = responses(constraint, a, b, v)
+    uu, uv, vv = (a_u + b_u).dot(u), (a_u + b_u).dot(v), (a_v + b_v).dot(v)
+    return 2 / (uu + vv + sqrt((uu - vv) * (uu - vv) + 4 * uv * uv))

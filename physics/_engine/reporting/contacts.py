@@ -1,0 +1,82 @@
+"""The contacts of the last step, as recordings and events report them."""
+
+from physics._compile import Integers, Table, formula, kernel
+from physics._engine.state.body import Body, slop_of
+from physics._engine.state.records import Contact, ContactReport, Pair
+from physics._engine.state.state import State
+
+
+def last_reports(state: State) -> Table[ContactReport]:
+    reports = Table(ContactReport)
+    append_reports(state, reports)
+    return reports
+
+
+def append_reports(state: State, out: Table[ContactReport]) -> None:
+    """Add the logged impulses to a table, and then the contacts that touched or pushed."""
+    start, log = len(out), state.impulse_log
+    out.reuse(start + len(log) + state.contacts_used)
+    out.reuse(list_reports(state.bodies, state.pairs, state.contacts, log, out, start))
+
+
+@kernel
+def list_reports(
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    log: Table[ContactReport],
+    out: Table[ContactReport],
+    count: int,
+) -> int:
+    for report in log:
+        if report.impulse.dot(report.impulse) > 0:
+            out[count] = report
+            count += 1
+    for pair in pairs:
+        if pair.logged:
+            continue
+        a, b = bodies[pair.a], bodies[pair.b]
+        for index in range(pair.first, pair.first + pair.size):
+            contact = contacts[index]
+            if contact.normal_impulse > 0 or contact.gap < slop_of(a, b) / 10:
+                fill_report(out[count], pair, a, b, contact)
+                count += 1
+    return count
+
+
+def log_impulses(state: State, solved: Integers) -> None:
+    """Save the impulses of the dirty bodies' pairs, before new contacts replace theirs."""
+    log, start = state.impulse_log, len(state.impulse_log)
+    log.reuse(start + state.contacts_used)
+    tables = state.bodies, state.pairs, state.contacts
+    log.reuse(log_dirty_pairs(*tables, solved, log, start, state.dt))
+
+
+@kernel
+def log_dirty_pairs(
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    solved: Integers,
+    log: Table[ContactReport],
+    count: int,
+    dt: float,
+) -> int:
+    for index in solved:
+        pair = pairs[index]
+        a, b = bodies[pair.a], bodies[pair.b]
+        if a.dirty or b.dirty:
+            for row in range(pair.first, pair.first + pair.size):
+                if contacts[row].normal_impulse > 0:
+                    fill_report(log[count], pair, a, b, contacts[row])
+                    log[count].time, pair.logged = dt, True
+                    count += 1
+    return count
+
+
+@formula
+def fill_report(report: ContactReport, pair: Pair, a: Body, b: Body, contact: Contact) -> None:
+    report.a, report.b, report.normal = pair.a, pair.b, contact.normal
+    report.point = (a.position + contact.arm_a + b.position + contact.arm_b) / 2.0
+    report.depth = max(-contact.gap, 0.0)
+    report.impulse = contact.normal * contact.normal_impulse + contact.friction_impulse

@@ -1,0 +1,1 @@
+"""Collision response: islands, impacts, the constraint solver, position correction and sleep."""

@@ -1,0 +1,153 @@
+"""Resolving impacts by Poisson's rule of restitution.
+
+The compression phase stops the approach. The expansion phase then gives back e times its impulse.
+Newton's rule, which reverses the velocity, can create energy when there is friction.
+"""
+
+from physics._compile import Record, Table, formula, kernel
+from physics._engine.collision.active_set import ActiveSet
+from physics._engine.collision.free_flight import present_time
+from physics._engine.constraints.contact import total_impulse
+from physics._engine.solver.gauss_seidel import solve
+from physics._engine.solver.impact_order import advance_to_impacts
+from physics._engine.solver.islands import Island, build_islands
+from physics._engine.solver.stopping import SolverSettings
+from physics._engine.solver.system import System, prepare_system, store_velocities
+from physics._engine.stages import stage
+from physics._engine.state.body import Body
+from physics._engine.state.records import Contact, ContactReport, Pair
+from physics._engine.state.state import State
+from physics.maths.vector import ZERO, Vec3
+from physics.mechanics.contact import push_apart, relative_velocity
+
+
+class PhaseStart(Record):
+    """One for each constraint."""
+
+    velocity: Vec3  # The relative velocity when the present phase began
+
+
+class Compression(Record):
+    """One for each island."""
+
+    energy: float  # J that the compression phase absorbed
+
+
+@stage
+def resolve_impacts(state: State, active: ActiveSet, settings: SolverSettings) -> None:
+    """One round: the impacts that are the earliest for both of their bodies."""
+    bodies, pairs, contacts, log = state.bodies, state.pairs, state.contacts, state.impulse_log
+    islands = build_islands(state, active.bodies, advance_to_impacts(state, active))
+    system = prepare_system(state, islands, speculative=False)  # No gap closes in an instant.
+    starts = state.scratch.table(PhaseStart, len(system.constraints))
+    absorbed = state.scratch.table(Compression, len(system.islands))
+    log.reuse(len(log) + len(system.constraints))
+
+    prepare_compression(system, starts)
+    solve(state, system, settings)
+    finish_compression(system, starts, bodies, pairs, contacts, absorbed, log)
+    prepare_expansion(system, contacts)
+    solve(state, system, settings)
+    finish_expansion(system, starts, absorbed, log)
+    store_velocities(system, bodies, pairs)
+
+
+@kernel
+def prepare_compression(system: System, starts: Table[PhaseStart]) -> None:
+    for index in range(len(system.constraints)):
+        constraint = system.constraints[index]
+        a, b = system.bodies[constraint.a], system.bodies[constraint.b]
+        constraint.bias, constraint.friction = 0.0, constraint.dynamic_friction
+        starts[index].velocity = relative_velocity(constraint, a, b)
+
+
+@kernel
+def finish_compression(
+    system: System,
+    starts: Table[PhaseStart],
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    absorbed: Table[Compression],
+    log: Table[ContactReport],
+) -> None:
+    """Measure the energy that was absorbed, and write the impulses in the last rows of the log."""
+    for index in range(len(system.islands)):
+        island = system.islands[index]
+        sinking = sinking_energy(system, island, bodies, pairs, contacts)
+        absorbed[index].energy = max(-end_phase(system, starts, island) - sinking, 0.0)
+    first_row = len(log) - len(system.constraints)
+    for index in range(len(system.constraints)):
+        constraint, report = system.constraints[index], log[first_row + index]
+        a, b = bodies[constraint.a], bodies[constraint.b]
+        report.a, report.b, report.point = constraint.a, constraint.b, a.position + constraint.arm_a
+        report.normal, report.impulse = constraint.normal, total_impulse(constraint)
+        report.depth, report.time = 0.0, present_time(a, b)
+
+
+@kernel
+def prepare_expansion(system: System, contacts: Table[Contact]) -> None:
+    """Apply the rebound. The solver then adds friction, and stops any new approach."""
+    for constraint in system.constraints:
+        a, b = system.bodies[constraint.a], system.bodies[constraint.b]
+        restitution = constraint.restitution if contacts[constraint.contact].bounces else 0.0
+        constraint.rebound_impulse = restitution * constraint.normal_impulse
+        constraint.normal_impulse, constraint.friction_impulse = 0.0, ZERO
+        push_apart(constraint, a, b, total_impulse(constraint))
+    for island in system.islands:
+        island.pending = island.stop > island.start
+
+
+@kernel
+def finish_expansion(
+    system: System,
+    starts: Table[PhaseStart],
+    absorbed: Table[Compression],
+    log: Table[ContactReport],
+) -> None:
+    """Friction that reverses can return more energy than was absorbed. Then scale the impulses."""
+    first_row = len(log) - len(system.constraints)
+    for number in range(len(system.islands)):
+        island, limit = system.islands[number], absorbed[number].energy
+        returned = end_phase(system, starts, island)
+        share = limit / returned if returned > limit else 1.0
+        for index in range(island.start, island.stop):
+            constraint = system.constraints[index]
+            a, b = system.bodies[constraint.a], system.bodies[constraint.b]
+            push_apart(constraint, a, b, total_impulse(constraint) * (share - 1))
+            log[first_row + index].impulse += total_impulse(constraint) * share
+
+
+@formula
+def end_phase(system: System, starts: Table[PhaseStart], island: Island) -> float:
+    """Returns the work that the phase did: each impulse times the mean velocity of its point."""
+    work = 0.0
+    for index in range(island.start, island.stop):
+        constraint = system.constraints[index]
+        a, b = system.bodies[constraint.a], system.bodies[constraint.b]
+        velocity = relative_velocity(constraint, a, b)
+        work += total_impulse(constraint).dot(starts[index].velocity + velocity) / 2
+        starts[index].velocity = velocity
+    return work
+
+
+@formula
+def sinking_energy(
+    system: System,
+    island: Island,
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+) -> float:
+    """The energy that a resting body gained as it sank in free fall to the time of the impact.
+
+    Position correction will lift it again for nothing, so the rebound must not return this energy.
+    """
+    most = 0.0
+    for index in range(island.start, island.stop):
+        constraint = system.constraints[index]
+        a, b = bodies[constraint.a], bodies[constraint.b]
+        sunk = -contacts[constraint.contact].gap - pairs[constraint.pair].depth
+        pull = (a.acceleration - b.acceleration).dot(constraint.normal)
+        most = max(most, max(sunk, 0.0) * pull / (a.inverse_mass + b.inverse_mass))
+    return most

@@ -1,0 +1,96 @@
+"""When the solver stops. An island is solved as exactly as anyone could see.
+
+A small or still island is solved to the tolerance. A large island that moves is solved until its
+error is small compared with its motion.
+"""
+
+from typing import NamedTuple
+
+from physics._compile import Table, formula, kernel
+from physics._engine.solver.islands import Island
+from physics._engine.state.body import Body
+from physics.maths.scalar import sqrt
+
+# m/s. An island that moves more slowly than this may be a structure that is meant to stand.
+VISIBLE_MOTION = 2e-3
+# After so many steps in a row that miss the tolerance, an island is taken to be a pile in which
+# something always creeps. A tall stack needs about half as many steps to converge.
+MAX_UNCONVERGED_STEPS = 8
+# Such a pile gets this many iterations, or this much work (constraints × iterations) if it is more.
+PILE_ITERATIONS, PILE_WORK = 24, 40_000
+
+
+class SolverSettings(NamedTuple):
+    """Tolerances are for the largest change of a constraint's velocity in an iteration, in m/s."""
+
+    max_iterations: int
+    tolerance: float = 0.0
+    settled_tolerance: float = 0.0
+    """A settled island gets two iterations a step, until its error has grown to this."""
+    relative_tolerance: float = 0.0
+    """For each iteration done, an error of this fraction of the island's motion is accepted."""
+    min_work: int = 0
+    """Constraints × iterations before that applies, so that a small island is always exact."""
+    min_iterations: int = 0
+    """Iterations before that applies. With too few, a tall pile is soft enough to buckle."""
+    symmetric: bool = False
+    """Go backwards in every second iteration."""
+    accelerated: bool = False
+    """Take conjugate-gradient steps between the iterations."""
+    pyramid_friction: bool = False
+
+
+@formula
+def should_stop(
+    iterations: int, rms_error: float, island: Island, settings: SolverSettings
+) -> bool:
+    if island.error <= settings.tolerance:
+        return True
+    if iterations <= 2 and island.settled:
+        return island.error <= settings.settled_tolerance
+    work = iterations * (island.stop - island.start)
+    too_soon = iterations < settings.min_iterations or work < settings.min_work
+    if settings.relative_tolerance == 0 or too_soon:
+        return False
+    is_pile = island.unconverged_steps > MAX_UNCONVERGED_STEPS
+    if is_pile and iterations >= PILE_ITERATIONS and work >= PILE_WORK:
+        return True
+    # The root mean square, since the largest error grows with the number of constraints.
+    motion = internal_motion(island) - VISIBLE_MOTION
+    return rms_error <= settings.relative_tolerance * iterations * motion
+
+
+@formula
+def internal_motion(island: Island) -> float:
+    """m/s: the root mean square speed of an island's bodies, relative to their mean velocity.
+
+    So a stack that slides as a whole is as still as one that stands, and is solved as exactly.
+    """
+    common = island.velocity_sum.dot(island.velocity_sum) / island.body_count
+    return sqrt(max(island.squared_speed_sum - common, 0.0) / island.body_count)
+
+
+@kernel
+def measure_islands(bodies: Table[Body], islands: Table[Island]) -> None:
+    """Gather from the bodies what ``should_stop`` needs to know of each island."""
+    for body in bodies:
+        if body.awake:
+            island, size = islands[body.island], body.max_extent + body.radius
+            velocity, spin = body.start_velocity, body.start_angular_velocity
+            island.velocity_sum += velocity
+            island.squared_speed_sum += velocity.dot(velocity)
+            island.squared_speed_sum += spin.dot(spin) * size * size
+            if island.body_count == 0:
+                island.settled, island.unconverged_steps = body.settled, body.unconverged_steps
+            island.settled &= body.settled
+            island.unconverged_steps = min(island.unconverged_steps, body.unconverged_steps)
+            island.body_count += 1
+
+
+@kernel
+def count_unconverged_steps(bodies: Table[Body], islands: Table[Island], tolerance: float) -> None:
+    for body in bodies:
+        if body.awake:
+            island = islands[body.island]
+            converged = island.error <= tolerance
+            body.unconverged_steps = 0 if converged else island.unconverged_steps + 1

@@ -1,0 +1,101 @@
+"""The constraint system: copied from the world's tables before a solve, and back after it."""
+
+from typing import NamedTuple
+
+from physics._compile import Integers, Table, formula, kernel
+from physics._engine.constraints.contact import (
+    ContactConstraint,
+    prepare_contact,
+    store_contact,
+    warm_start_contact,
+)
+from physics._engine.constraints.solver_body import SolverBody, load_body, store_body
+from physics._engine.solver.islands import Island, Islands, island_of
+from physics._engine.state.body import Body, slop_of
+from physics._engine.state.records import Contact, Pair
+from physics._engine.state.state import State
+
+
+class System(NamedTuple):
+    """All that the iterations work on. The constraints are sorted by island."""
+
+    bodies: Table[SolverBody]
+    constraints: Table[ContactConstraint]
+    islands: Table[Island]
+    pairs: Integers
+    """Those that the constraints came from. Only their bodies are loaded."""
+
+
+def prepare_system(state: State, islands: Islands, *, speculative: bool = True) -> System:
+    """One constraint for each contact. Without ``speculative``, only for those that touch."""
+    bodies = state.scratch.table(SolverBody, len(state.bodies))
+    constraints = state.scratch.table(ContactConstraint, state.contacts_used)
+    system = System(bodies, constraints, islands.table, islands.pairs)
+    constraints.reuse(fill_system(state.bodies, state.pairs, state.contacts, speculative, system))
+    return system
+
+
+@kernel
+def fill_system(
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    speculative: bool,
+    system: System,
+) -> int:
+    """A counting sort by island. Returns the number of constraints."""
+    for index in system.pairs:
+        pair = pairs[index]
+        size = pair.size if speculative else count_touching(pair, bodies, contacts)
+        system.islands[island_of(pair, bodies)].stop += size
+    count = 0
+    for island in system.islands:
+        size = island.stop
+        island.start, island.stop, island.pending = count, count, size > 0
+        count += size
+    for index in system.pairs:
+        pair = pairs[index]
+        a, b, island = bodies[pair.a], bodies[pair.b], system.islands[island_of(pair, bodies)]
+        load_body(system.bodies[pair.a], a)
+        load_body(system.bodies[pair.b], b)
+        for row in range(pair.first, pair.first + pair.size):
+            if speculative or touches(contacts[row], a, b):
+                constraint = system.constraints[island.stop]
+                constraint.a, constraint.b = pair.a, pair.b
+                constraint.pair, constraint.contact = index, row
+                prepare_contact(constraint, contacts[row], a, b)
+                island.stop += 1
+    return count
+
+
+@formula
+def touches(contact: Contact, a: Body, b: Body) -> bool:
+    return contact.gap < slop_of(a, b)
+
+
+@formula
+def count_touching(pair: Pair, bodies: Table[Body], contacts: Table[Contact]) -> int:
+    count = 0
+    for index in range(pair.first, pair.first + pair.size):
+        count += touches(contacts[index], bodies[pair.a], bodies[pair.b])
+    return count
+
+
+@kernel
+def warm_start(system: System, contacts: Table[Contact]) -> None:
+    for constraint in system.constraints:
+        a, b = system.bodies[constraint.a], system.bodies[constraint.b]
+        warm_start_contact(constraint, contacts[constraint.contact], a, b)
+
+
+@kernel
+def store_impulses(system: System, contacts: Table[Contact]) -> None:
+    for constraint in system.constraints:
+        store_contact(constraint, contacts[constraint.contact])
+
+
+@kernel
+def store_velocities(system: System, bodies: Table[Body], pairs: Table[Pair]) -> None:
+    for index in system.pairs:
+        for body in (pairs[index].a, pairs[index].b):
+            store_body(system.bodies[body], bodies[body])

@@ -1,0 +1,126 @@
+"""A body's row in the table of bodies, and small formulas on it."""
+
+from physics._compile import Record, formula, inlined_formula
+from physics.geometry.bounding.aabb import AABB
+from physics.geometry.shapes.primitive import Primitive
+from physics.geometry.shapes.table import PosedShape, ShapeTable
+from physics.maths.matrix import Mat3
+from physics.maths.pose import Pose
+from physics.maths.quaternion import Quat
+from physics.maths.vector import Vec3
+from physics.mechanics.inertia import world_inertia
+
+# m of overlap that is left alone, so that a resting contact is not lost and found in every step.
+SLOP = 5e-4
+# Of the inner radius. A small body has a smaller slop, so that its overlap stays invisible.
+SLOP_FRACTION = 0.01
+
+
+class Body(Record):
+    """Vectors and matrices are in the world's frame, unless their names say local."""
+
+    # Status
+    enabled: bool
+    awake: bool  # For a body that is not dynamic: it moves, or was just placed, and wakes others.
+    dirty: bool  # It has moved, so its axes, inverse inertia, AABBs and contacts need an update.
+    trigger: bool
+    island: int  # Its row in the table of islands
+
+    # Motion
+    clock: float  # s into the step. Its pose and velocity are for this time. Impacts advance it.
+    next_impact: float  # s into the step, or infinite
+    position: Vec3  # Of its centre, which for a dynamic body is the centre of mass
+    velocity: Vec3
+    angular_velocity: Vec3
+    acceleration: Vec3  # In free flight
+    orientation: Quat
+    axes: Mat3  # Its own x, y and z directions, as rows
+
+    # Shape
+    shape_kind: int
+    half_size: Vec3  # With the radius, its shape as a Primitive
+    radius: float
+    max_extent: float  # m from the centre to the farthest corner. A sphere has no corners, so 0.
+    inner_radius: float  # m from the centre to the nearest surface. Infinite unless it is dynamic.
+    local_centre: Vec3  # The point of the shape's frame that is at `position`
+    root: int  # Of its shape's BVH in the shape table
+
+    # Mass
+    mass: float
+    inverse_mass: float  # 0 unless it is dynamic
+    inverse_inertia: Mat3
+    local_inertia: Mat3
+    local_inverse_inertia: Mat3
+
+    # Material
+    static_friction: float
+    dynamic_friction: float
+    restitution: float
+
+    # Collision detection
+    layer: int  # Its index among the world's layers
+    ignores: int  # One bit for each layer
+    travel: float  # m: an upper bound on how far any of its points has moved, over all steps
+    revision: int  # Counts the calls of `invalidate_contacts`.
+    margin: float  # m by which its points may leave a straight line in the rest of the step
+    swept_aabb: AABB  # Contains it for the rest of the step.
+    fat_aabb: AABB  # The larger box that the broad phase last saw
+
+    # Forces for the next step
+    force: Vec3
+    torque: Vec3
+
+    # History
+    start_velocity: Vec3  # Before this step's forces and contact impulses
+    start_angular_velocity: Vec3
+    previous_position: Vec3  # One step ago, for interpolation
+    previous_orientation: Quat
+    still_time: float  # s for which it has been nearly at rest
+    settled: bool  # This and the next are copies from its island, which lasts for only one step.
+    unconverged_steps: int
+
+
+@formula
+def is_dynamic(body: Body) -> bool:
+    return body.inverse_mass > 0
+
+
+@formula
+def slop_of(a: Body, b: Body) -> float:
+    return min(SLOP, SLOP_FRACTION * min(a.inner_radius, b.inner_radius))
+
+
+@inlined_formula
+def update_axes_and_inertia(body: Body) -> None:
+    """Compute again what depends on the orientation."""
+    rotation = body.orientation.to_matrix()
+    body.axes = rotation.transposed()
+    body.inverse_inertia = world_inertia(rotation, body.local_inverse_inertia)
+
+
+@formula
+def invalidate_contacts(body: Body) -> None:
+    """Forbid the reuse of a body's cached contacts, after a change that ``travel`` misses."""
+    body.revision += 1
+
+
+@formula
+def primitive_of(body: Body) -> Primitive:
+    return Primitive(body.shape_kind, body.half_size, body.radius, body.position, body.axes)
+
+
+@formula
+def posed_shape_of(body: Body, primitive: Primitive, shapes: ShapeTable) -> PosedShape:
+    """A body's whole shape, at the pose of its ``primitive``."""
+    origin = primitive.position - primitive.axes.undo(body.local_centre)
+    return PosedShape(shapes, body.root, origin, primitive.axes)
+
+
+def pose_of(body: Body) -> Pose:
+    """The pose of the shape's own frame. This is the pose that a program sets and reads."""
+    return frame_around(Pose(body.position, body.orientation), body.local_centre)
+
+
+def frame_around(pose: Pose, centre: Vec3) -> Pose:
+    """The pose of a frame whose point ``centre`` has the given pose."""
+    return Pose(pose.to_world(-centre), pose.orientation) if any(centre) else pose

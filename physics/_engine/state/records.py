@@ -1,0 +1,58 @@
+"""The rows of a world's other tables. Vectors are in the world's frame."""
+
+from physics._compile import Record
+from physics.maths.quaternion import Quat
+from physics.maths.vector import Vec3
+
+
+class Pair(Record):
+    """Two bodies whose fat AABBs overlap. The table is sorted by a, then by b, and a < b."""
+
+    a: int
+    b: int
+    first: int  # Its contact manifold is `size` rows of the table of contacts, from `first` on.
+    size: int
+    capacity: int  # The rows that are reserved for it there
+    analytic: bool  # Its two shapes have a collision formula of their own, and need no GJK.
+    logged: bool  # Its impulses of this step are in the impulse log, and not in its contacts.
+    depth: float  # m of overlap at the start of the step
+    impact_time: float  # s into the step, or infinite
+    impact_speed: float
+    travel: float  # The sum of the bodies' `travel` when its contacts were found
+    revision: int  # The same for their `revision`
+    separating_axis: Vec3  # From the last search of the general narrow phase, or zero
+
+
+class Contact(Record):
+    """A point where two bodies touch, or may soon touch. It is kept from step to step."""
+
+    normal: Vec3  # From a to b
+    arm_a: Vec3  # From each body's centre to the point on its surface
+    arm_b: Vec3
+    gap: float  # The separation in m at the bodies' present poses. Negative for an overlap.
+    normal_impulse: float  # On b, in the last step. Warm starting begins from it.
+    friction_impulse: Vec3
+    leaf_a: int  # The convex part of each body, if the pair is not analytic
+    leaf_b: int
+    bounces: bool  # In the present impact it arrived fast enough for restitution to apply.
+
+
+class ContactReport(Record):
+    """A contact as recordings and events see it."""
+
+    a: int
+    b: int
+    point: Vec3
+    normal: Vec3
+    depth: float
+    impulse: Vec3
+    time: float  # s into the step
+
+
+class Waypoint(Record):
+    """A body's pose at an impact. Triggers follow its path through these."""
+
+    body: int
+    clock: float
+    position: Vec3
+    orientation: Quat

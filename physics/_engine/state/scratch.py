@@ -1,0 +1,40 @@
+"""Temporary memory for the stages. A kernel cannot allocate, so it is given its tables."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from physics._compile import Record, Table
+
+Row = TypeVar("Row", bound=Record)
+Workspace = TypeVar("Workspace")
+
+
+class Scratch:
+    """The memory is used again in every step, but no value in it outlives a step."""
+
+    def __init__(self) -> None:
+        self._tables: dict[type[Record], Table[Any]] = {}
+        self._workspaces: dict[Callable[[], Any], Any] = {}
+
+    def table(self, record: type[Row], length: int) -> Table[Row]:
+        """The one temporary table of this record. Write each row before you read it."""
+        if record not in self._tables:
+            self._tables[record] = Table(record)
+        table = self._tables[record]
+        table.reuse(length)
+        return table
+
+    def recycle(self, table: Table[Row]) -> None:
+        """Take in a table that the world no longer uses, in place of the one last given out."""
+        self._tables[table.record] = table
+
+    def workspace(self, make: Callable[[], Workspace]) -> Workspace:
+        """What ``make`` returns. It is called only the first time."""
+        if make not in self._workspaces:
+            self._workspaces[make] = make()
+        workspace: Workspace = self._workspaces[make]
+        return workspace
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle starts empty."""
+        return Scratch, ()
