@@ -1,4 +1,4 @@
-"""A model for showing orientation: no two ways of holding it look alike."""
+"""A model for showing orientation: it looks different in every orientation."""
 
 from collections.abc import Callable
 
@@ -27,18 +27,18 @@ _PARTS = [
 
 def aeroplane(
     sketch: Sketch,
-    turn: Callable[[Vec3], VectorLike],
+    transform: Callable[[Vec3], VectorLike],
     *,
     at: VectorLike = ZERO,
     scale: float = 1.0,
     faint: bool = False,
 ) -> None:
-    """Draw it with each corner sent through `turn`, such as `q.rotate`, which may distort it.
+    """Draw it with each corner sent through `transform`, such as `q.rotate`, which may distort it.
 
-    Unturned, the nose is at -z, the orange right wing at +x and the fin at +y.
+    Unrotated, the nose is at -z, the orange right wing at +x and the fin at +y.
     """
     for corners, colour in _PARTS:
-        placed = np.array([turn(Vec3(*map(float, corner))) for corner in corners], dtype=float)
+        placed = np.array([transform(Vec3(*map(float, corner))) for corner in corners], dtype=float)
         sketch.polygon(
             placed * scale + tuple(at),
             colour=tint(colour, 0.3) if faint else colour,

@@ -91,7 +91,7 @@ def stage_budget(ax: Axes, shares: Mapping[str, Floats], seconds: float) -> None
     for stage, share in shares.items():
         colour, style = _STAGE_STYLES.get(stage, (RED, ":"))
         ax.plot(times, share, style, color=colour, label=f"{stage}: {_signed(share[-1])}%")
-    # The scale is fixed, so that settings can be compared, until a heap boils over the top of it.
+    # The scale is fixed, so that settings can be compared, unless the energy exceeds it.
     top = 100 * max(1, np.ceil(max(share.max() for share in shares.values()) / 100))
     ax.set(
         xlim=(0, seconds), ylim=(-100, top), xlabel="time (s)", ylabel="energy added (% of start)"

@@ -33,18 +33,18 @@ def _on_a_table(sketch: Sketch, table: Box, at: Pose, shape: Shape, pose: Pose) 
             sketch.arrow(point, point + hit.normal * 0.25, colour=RED, width=1.2)
 
 
-def gallery(table: Box, at: Pose, guests: Mapping[str, tuple[Shape, Pose]]) -> Figure:
+def gallery(table: Box, at: Pose, shapes: Mapping[str, tuple[Shape, Pose]]) -> Figure:
     """The manifold of each of several shapes on one table."""
-    figure, panels = subplots(1, len(guests), size=(7.5, 2.3))
-    for ax, (title, guest) in zip(panels, guests.items(), strict=True):
+    figure, panels = subplots(1, len(shapes), size=(7.5, 2.3))
+    for ax, (title, shape_and_pose) in zip(panels, shapes.items(), strict=True):
         sketch = Sketch(ax, reach=0.95, aspect=0.86, centre=(0, 0.3, 0), azimuth=0.3, elevation=0.5)
-        _on_a_table(sketch, table, at, *guest)
+        _on_a_table(sketch, table, at, *shape_and_pose)
         ax.set_title(title, loc="center")
     return figure
 
 
 def rocking(runs: Mapping[str, Recording]) -> Figure:
-    """How fast the second body of each run is turning."""
+    """How fast the second body of each run is rotating."""
     figure, ax = subplots(size=(7.5, 2.2))
     for (name, run), colour in zip(runs.items(), (RED, BLUE), strict=True):
         spin = np.linalg.norm(run.angular_velocities[:, 1], axis=1)
@@ -105,19 +105,19 @@ def one_cut() -> Figure:
     return figure
 
 
-def _loop(ax: Axes, corners: ArrayLike, **style: Any) -> None:
+def _polygon(ax: Axes, corners: ArrayLike, **style: Any) -> None:
     if len(points := np.asarray(corners)):
         ax.fill(points[:, 0], points[:, 2], **style)
 
 
-def _spots(ax: Axes, points: ArrayLike, marker: str = "o", **style: Any) -> None:
+def _points(ax: Axes, points: ArrayLike, marker: str = "o", **style: Any) -> None:
     if len(rows := np.asarray(points)):
         ax.plot(rows[:, 0], rows[:, 2], marker, **style)
 
 
-def _plan(ax: Axes, reference: ArrayLike) -> None:
+def _top_view(ax: Axes, reference: ArrayLike) -> None:
     """A view from above, with the reference face."""
-    _loop(ax, reference, facecolor=tint(FILL_A, 0.6), edgecolor=BLUE)
+    _polygon(ax, reference, facecolor=tint(FILL_A, 0.6), edgecolor=BLUE)
     ax.set(xlim=(-1.0, 1.0), ylim=(0.8, -0.8), xlabel="x (m)", ylabel="z (m)", aspect="equal")
     ax.set(xticks=[-1, -0.5, 0, 0.5, 1], yticks=[-0.5, 0, 0.5])
 
@@ -133,18 +133,18 @@ def clipping(
     sketch.box(table.size, at, colour=FILL_A, layer=-3)
     sketch.box(crate.size, pose, colour=FILL_B, opacity=0.15, edge=GREY, layer=-2)
     ax = panels[1]
-    _plan(ax, steps[0].reference if steps else [])
+    _top_view(ax, steps[0].reference if steps else [])
     if not steps:
         ax.set_title("no face to clip", loc="center")
         return
     step = steps[min(max(stage, 1), len(steps)) - 1]
     after = step.after if stage else step.before
     ring = _in_order(after)
-    _loop(ax, step.before, fill=False, edgecolor=GREY, linestyle="--")
-    _loop(ax, ring, facecolor=(*FILL_B, 0.75), edgecolor=INK)
-    _spots(ax, [p for p in step.before if p not in after], "x", color=RED, markeredgewidth=1.8)
-    _spots(ax, after, color=INK)
-    _spots(ax, [p for p in after if p not in step.before], color=GREEN, markersize=7)
+    _polygon(ax, step.before, fill=False, edgecolor=GREY, linestyle="--")
+    _polygon(ax, ring, facecolor=(*FILL_B, 0.75), edgecolor=INK)
+    _points(ax, [p for p in step.before if p not in after], "x", color=RED, markeredgewidth=1.8)
+    _points(ax, after, color=INK)
+    _points(ax, [p for p in after if p not in step.before], color=GREEN, markersize=7)
     if len(ring) > 2:
         sketch.polygon(ring, colour=FILL_B, opacity=0.8)
     if after:
@@ -156,7 +156,7 @@ def clipping(
     elif step.plane is not None:
         normal, offset = step.plane
         along = normal.cross(Y) * 2
-        _spots(ax, [normal * offset - along, normal * offset + along], "-", color=RED)
+        _points(ax, [normal * offset - along, normal * offset + along], "-", color=RED)
         title = f"cut by side {stage}"
     else:
         title = "keep what touches" if step.action == "keep" else "choose four"
@@ -170,15 +170,15 @@ def _in_order(points: Sequence[Vec3]) -> list[Vec3]:
 
 
 def choosing(step: traces.ClipStep) -> Figure:
-    """The four points of a reduction, one at a time."""
+    """The four points of a manifold reduction, one at a time."""
     figure, panels = subplots(1, 4, size=(7.5, 1.85))
     for count, (ax, title) in enumerate(zip(panels, _CHOICES, strict=True), 1):
         chosen = step.after[:count]
-        _loop(ax, _in_order(step.before), facecolor=PALE, edgecolor=GREY)
-        _loop(ax, _in_order(chosen), facecolor=FILL_B, edgecolor=INK)
-        _spots(ax, step.before, color=GREY, markersize=4)
-        _spots(ax, chosen, color=INK)
-        _spots(ax, chosen[-1:], color=GREEN, markersize=9)
+        _polygon(ax, _in_order(step.before), facecolor=PALE, edgecolor=GREY)
+        _polygon(ax, _in_order(chosen), facecolor=FILL_B, edgecolor=INK)
+        _points(ax, step.before, color=GREY, markersize=4)
+        _points(ax, chosen, color=INK)
+        _points(ax, chosen[-1:], color=GREEN, markersize=9)
         ax.set(xlim=(-0.68, 0.68), ylim=(0.55, -0.55), aspect="equal")
         ax.set_axis_off()
         ax.set_title(title, loc="center", fontsize=9.5)
@@ -229,7 +229,7 @@ def flicker(winners: Mapping[str, Sequence[int]]) -> Figure:
 
 
 def ghost() -> Figure:
-    """A box at a seam, as the narrow phase sees it and as the whole floor is."""
+    """A box at an internal edge, as the narrow phase sees it and as the whole floor is."""
     figure, panels = subplots(1, 2, size=(7.5, 1.9))
     for ax, alone in zip(panels, (True, False), strict=True):
         sketch = flat(ax, reach=0.62, aspect=2.4, centre=(0, 0.12, 0))
@@ -254,7 +254,7 @@ def speed(ax: Axes, run: Recording) -> None:
     ax.set(xlim=(0, 1.2), ylim=(-1, 4.5), xlabel="time (s)", ylabel="velocity (m/s)")
 
 
-def looks(calls: Mapping[str, Sequence[float]], nudge: float, end: float) -> Figure:
+def narrow_phase_calls(calls: Mapping[str, Sequence[float]], nudge: float, end: float) -> Figure:
     """A running count of the narrow phase's calls, from their times."""
     figure, ax = subplots(size=(7.5, 2.3))
     for (name, times), colour, dashes in zip(calls.items(), (RED, BLUE), ("--", "-"), strict=True):

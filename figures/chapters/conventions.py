@@ -16,24 +16,24 @@ from physics.maths.vector import ZERO
 X, Y, Z = Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)
 
 
-def orientations(panels: Sequence[Axes], turns: Mapping[str, Quat]) -> None:
+def orientations(panels: Sequence[Axes], rotations: Mapping[str, Quat]) -> None:
     """An aeroplane for each named orientation."""
-    for ax, (title, turn) in zip(panels, turns.items(), strict=True):
+    for ax, (title, rotation) in zip(panels, rotations.items(), strict=True):
         sketch = Sketch(ax, reach=1.25, centre=0.25 * Y, aspect=1.4, azimuth=0.95, elevation=0.5)
         sketch.axes(length=1.45, layer=-1)
-        aeroplane(sketch, turn.rotate)
+        aeroplane(sketch, rotation.rotate)
         ax.set_title(title, loc="center")
 
 
-def readings(turns: Mapping[str, Quat]) -> Figure:
+def readings(rotations: Mapping[str, Quat]) -> Figure:
     """The same, as a figure of its own."""
-    figure, panels = subplots(1, len(turns), size=(7.5, 2.6))
-    orientations(panels, turns)
+    figure, panels = subplots(1, len(rotations), size=(7.5, 2.6))
+    orientations(panels, rotations)
     return figure
 
 
 def handedness() -> Figure:
-    """Both kinds of axes, and the positive turn about each axis."""
+    """Both kinds of axes, and the positive rotation about each axis."""
     figure, panels = subplots(1, 2, size=(7.5, 2.7))
     kinds = [("right-handed: this book, Jolt", 1), ("left-handed: Unity", -1)]
     for ax, (title, hand) in zip(panels, kinds, strict=True):
@@ -47,7 +47,7 @@ def handedness() -> Figure:
 
 
 def contact(size: Vec3, centre: Vec3, radius: float, normal: Vec3, depth: float) -> Figure:
-    """A box at the origin, a ball that overlaps it, and where the ball is once they are parted."""
+    """A box at the origin, a ball that overlaps it, and where the ball is after separation."""
     figure, ax = subplots(size=(7.5, 2.5))
     sketch = Sketch(ax, reach=0.88, centre=0.42 * Y, aspect=2.6, azimuth=0, elevation=0)
     sketch.box(size, colour=tint(BLUE, 0.2), layer=-2)

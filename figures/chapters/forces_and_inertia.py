@@ -31,7 +31,7 @@ def _towards_eye(sketch: Sketch) -> Vec3:
 
 
 def _handle(sketch: Sketch, handle: Compound, q: Quat) -> None:
-    """The bar and the stem below it, turned about their centre of mass."""
+    """The bar and the stem below it, rotated about their centre of mass."""
     bar_is_nearer = q.rotate(Y).dot(_towards_eye(sketch)) > 0
     layers = (1, 0) if bar_is_nearer else (0, 1)
     for (part, pose), colour, layer in zip(handle.parts, (SKY, ORANGE), layers, strict=True):
@@ -225,7 +225,7 @@ def pushed(panels: Array, centred: Recording, run: Recording, *, mass: float) ->
 
 
 def response(degrees: Array, measured: Array, predicted: Array) -> Figure:
-    """Angular acceleration under one torque, as a body is turned."""
+    """Angular acceleration under one torque, as a body is rotated."""
     figure, ax = subplots(size=(7.5, 2.6))
     fine = np.linspace(degrees[0], degrees[-1], len(predicted))
     for column, name, marker in ((0, "along the torque", "o"), (2, "across it, about z", "s")):

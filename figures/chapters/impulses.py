@@ -16,7 +16,7 @@ from physics import Pose, Quat, Recording, Vec3
 
 Array = NDArray[Any]
 X, Y, Z = Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)
-_LEAST_ERROR = 1e-6  # m. The foot of the error plot; anything smaller is drawn there.
+_MIN_ERROR = 1e-6  # m. The bottom of the error plot; anything smaller is drawn there.
 
 
 def _flat(ax: Axes, **frame: Any) -> Sketch:
@@ -74,7 +74,7 @@ def pulses() -> Figure:
 
 
 def head_on() -> Figure:
-    """Two balls before, during and after a blow."""
+    """Two balls before, during and after an impact."""
     figure, panels = subplots(1, 3, size=(7.5, 1.75))
     moments = [("before: $u < 0$", 0.5), ("the blow", 0.0), ("after: $u' = -e\\,u$", 0.5)]
     arrows = [
@@ -121,7 +121,7 @@ def energy_bowl(change: Callable[[Array], Array]) -> Figure:
 
 
 def off_centre(size: Vec3) -> Figure:
-    """The velocity that a blow gives to each point of a bat, as a shove plus a turn."""
+    """The velocity that an impulse gives to each point of a bat: a linear and an angular part."""
     figure, panels = subplots(1, 3, size=(7.5, 2.9))
     aim, shove = 0.3, 0.13
     turn = shove * aim * 12 / (size.x**2 + size.y**2)
@@ -143,7 +143,7 @@ def off_centre(size: Vec3) -> Figure:
 
 
 def blow(panels: Sequence[Axes], run: Recording, size: Vec3, exact: Callable[[Any], Any]) -> None:
-    """A recorded blow, and its handle's speed on the curve that `exact` gives for each aim."""
+    """A recorded impact, and its handle's speed on the curve that `exact` gives for each aim."""
     aim, frames = float(run.positions[0, 1, 1]), np.linspace(0, len(run.times) - 1, 4).astype(int)
     poses = [Pose(run.positions[frame, 0], run.orientations[frame, 0]) for frame in frames]
     _strobe(panels[0], size, poses, aim)
@@ -160,7 +160,7 @@ def blow(panels: Sequence[Axes], run: Recording, size: Vec3, exact: Callable[[An
 
 
 def _at_most(error: float) -> str:
-    if error < _LEAST_ERROR:
+    if error < _MIN_ERROR:
         return "under 1 µm"
     return f"up to {100 * error:.0f} cm" if error >= 0.01 else f"up to {1000 * error:.2g} mm"
 
@@ -183,13 +183,13 @@ def bounces(
         errors = np.abs(heights - [exact(time) for time in times.tolist()])
         dashes = "--" if mark == "s" else "-"
         label = f"{name}: {_at_most(float(errors.max()))}"
-        shown = np.maximum(errors, _LEAST_ERROR)
+        shown = np.maximum(errors, _MIN_ERROR)
         bottom.plot(times, shown, dashes, color=colour, linewidth=1.5, label=label)
     top.set(xlim=(0, 4), ylim=(-0.6, 2.7), ylabel="height (m)")
     top.legend(loc="upper right", ncols=3, markerscale=1.6)
-    bottom.set(xlim=(0, 4), yscale="log", ylim=(_LEAST_ERROR / 3, 600))
+    bottom.set(xlim=(0, 4), yscale="log", ylim=(_MIN_ERROR / 3, 600))
     bottom.set(xlabel="time (s)", ylabel="error")
-    bottom.set_yticks([_LEAST_ERROR, 1e-4, 1e-2, 1], ["≤ 1 µm", "0.1 mm", "1 cm", "1 m"])
+    bottom.set_yticks([_MIN_ERROR, 1e-4, 1e-2, 1], ["≤ 1 µm", "0.1 mm", "1 cm", "1 m"])
     bottom.minorticks_off()
     bottom.legend(loc="upper right", ncols=2, borderaxespad=0)
 

@@ -16,7 +16,7 @@ from figures.sketch import Sketch, tint
 Array = NDArray[Any]
 
 # A method keeps its colour and its mark throughout the chapter.
-_LOOKS = {
+_STYLES = {
     "explicit Euler": (RED, "^"),
     "semi-implicit Euler": (BLUE, "o"),
     "Verlet": (GREEN, "s"),
@@ -30,7 +30,7 @@ def _flat(ax: Axes, **frame: Any) -> Sketch:
 
 
 def _marks(ax: Axes, x: Any, y: Any, method: str, **style: Any) -> None:
-    colour, marker = _LOOKS[method]
+    colour, marker = _STYLES[method]
     style.setdefault("label", method)
     ax.plot(x, y, marker, color=colour, **style)
 
@@ -103,7 +103,7 @@ def patches(matrices: Mapping[str, Any], *, radius: float) -> Figure:
     """A square of starting states, carried round by each update matrix."""
     figure, panels = subplots(1, 2, size=(7.5, 3.3))
     for ax, (method, entries) in zip(panels, matrices.items(), strict=True):
-        matrix, colour = np.array(entries, dtype=float), _LOOKS[method][0]
+        matrix, colour = np.array(entries, dtype=float), _STYLES[method][0]
         corners = radius * (np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 6 + [[1], [0]])
         ax.plot(*radius * _CIRCLE, color=INK, linewidth=0.9, zorder=3)
         middles = [np.linalg.matrix_power(matrix, step) @ (radius, 0) for step in range(12)]
@@ -122,7 +122,7 @@ def swing(panels: Array, states: Array, *, rate: float, dt: float) -> None:
     """A run of the spring in the phase plane and against time. `states` has rows of x and v."""
     left, right = panels
     start, reach = states[0, 0], 5 * states[0, 0]
-    # Far enough out to leave the picture in the right direction, but not to overflow the pen.
+    # Far enough out to leave the picture in the right direction, but not to overflow the renderer.
     shown = np.abs(states[:, 0]) < 1e3 * reach
     x, u, times = states[shown, 0], states[shown, 1] / rate, dt * np.flatnonzero(shown)
     left.plot(*start * _CIRCLE, color=INK, linewidth=0.9, zorder=3)
@@ -146,7 +146,7 @@ def growth(
     figure, ax = subplots(size=(7.5, 2.9))
     fine = np.unique([*np.linspace(0, 3.1, 156), 2, 2.005])
     for method, values in measured.items():
-        ax.plot(fine, [predicted(method, s) for s in fine], color=_LOOKS[method][0], linewidth=1)
+        ax.plot(fine, [predicted(method, s) for s in fine], color=_STYLES[method][0], linewidth=1)
         hollow = {"markerfacecolor": "none", "markersize": 9} if method == "Verlet" else {}
         _marks(ax, strides, values, method, **hollow)
     ax.axhspan(1, 3, color=PALE, alpha=0.45, zorder=0)
@@ -179,12 +179,12 @@ def leapfrog() -> Figure:
 
 
 def tangent_step() -> Figure:
-    """Steps along the tangent leave the circle of unit quaternions; turns stay on it."""
+    """Steps along the tangent leave the circle of unit quaternions; rotations stay on it."""
     figure, panels = subplots(1, 2, size=(7.5, 2.25))
-    half_turn = 0.42
+    half_angle = 0.42
     moves = {
-        "add the rate of change": (complex(1, half_turn), RED),
-        "multiply by a turn": (complex(math.cos(half_turn), math.sin(half_turn)), BLUE),
+        "add the rate of change": (complex(1, half_angle), RED),
+        "multiply by a turn": (complex(math.cos(half_angle), math.sin(half_angle)), BLUE),
     }
     for ax, (title, (factor, colour)) in zip(panels, moves.items(), strict=True):
         sketch = _flat(ax, reach=0.82, centre=(0, 0.66, 0), aspect=1.9)
@@ -195,7 +195,7 @@ def tangent_step() -> Figure:
             if step and colour == RED:
                 sketch.arrow(points[step - 1], point, colour=colour)
             elif step:
-                sketch.arc((0, 0, 0), (0, 0, 1), points[step - 1], half_turn, colour=colour)
+                sketch.arc((0, 0, 0), (0, 0, 1), points[step - 1], half_angle, colour=colour)
         sketch.dots(points, size=4)
         sketch.label(points[0], "$q$", offset=(10, 0))
         sketch.label((-0.62, 0.12, 0), "length 1", colour=GREY)
@@ -211,9 +211,9 @@ def free_spin(dt: float, runs: Mapping[str, tuple[Array, Array]]) -> Figure:
         runs.items(), styles, strict=True
     ):
         times = dt * np.arange(len(energy))
-        strayed = np.linalg.norm(momentum - momentum[0], axis=1) / np.linalg.norm(momentum[0])
+        error = np.linalg.norm(momentum - momentum[0], axis=1) / np.linalg.norm(momentum[0])
         left.plot(times, 100 * (energy / energy[0] - 1), dashes, color=colour, lw=width, label=name)
-        right.plot(times, 100 * strayed, dashes, color=colour, linewidth=min(width, 1.8))
+        right.plot(times, 100 * error, dashes, color=colour, linewidth=min(width, 1.8))
     left.set(xlabel="time (s)", ylabel="energy gained (%)")
     right.set(xlabel="time (s)", ylabel=r"error in the vector $\mathbf{L}$ (%)")
     left.legend(loc="upper left")
@@ -245,7 +245,7 @@ def frames(panels: Array, clock: Array, shown: Array, *, dt: float) -> None:
 
 
 def forecast(predicted: Array, actual: Array, parabola: Array) -> Figure:
-    """A path as a copy of the world foretold it, as it happened, and as a formula has it."""
+    """A path as a copy of the world predicted it, as it happened, and as a formula has it."""
     figure, ax = subplots(size=(7.5, 2.6))
     ax.axhspan(-0.3, 0, color=PALE)
     ax.plot(*parabola[:, :2].T, "--", color=GREY, linewidth=1.2, label="parabola")

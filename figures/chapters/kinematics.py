@@ -201,8 +201,10 @@ def toss(centre: Vec3, padlock: Vec3) -> Figure:
     start, launch = Vec3(0.0, 0.6, 0.0), Vec3(4.4, 5.0, 0.0)
 
     def hub_at(time: float) -> Pose:
-        turn = Quat.from_axis_angle(Z, -13 * time)
-        return Pose(position_after(start, launch, GRAVITY, time) - turn.rotate(centre), turn)
+        rotation = Quat.from_axis_angle(Z, -13 * time)
+        return Pose(
+            position_after(start, launch, GRAVITY, time) - rotation.rotate(centre), rotation
+        )
 
     poses = [hub_at(time) for time in np.linspace(0, 1.02, 121).tolist()]
     for pose in poses[::24]:
@@ -283,15 +285,15 @@ def two_spins() -> Figure:
 
 
 def angle_law(times: Any, errors: Mapping[int, Any], true: Quat, by_law: Quat) -> Figure:
-    """How far the law of angles strays, and the two wheels at the end of the worst run."""
+    """The error of treating angles like positions, and both wheels at the end of the worst run."""
     figure, (ax, view) = subplots(1, 2, size=(7.5, 2.8), width_ratios=(1.4, 1))
     for (tilt, error), style in zip(errors.items(), ("-", "--", "-."), strict=True):
         ax.plot(times, np.degrees(error), style, label=f"{tilt}°")
     ax.set(xlabel="time (s)", ylabel="error in orientation (°)", xlim=(0, times[-1]))
     ax.legend(title=r"$\boldsymbol{\alpha}$ tilted from the axle by", title_fontsize=9)
     sketch = Sketch(view, reach=0.42, centre=0.1 * Y, aspect=1.15, azimuth=0.3, elevation=0.3)
-    for name, turn, strength, colour in [("law", by_law, 0.25, GREY), ("true", true, 1, INK)]:
-        _wheel(sketch, Pose(orientation=turn), strength)
-        sketch.arrow(ZERO, turn.rotate(0.42 * Z), name, colour=colour, layer=1)
+    for name, rotation, strength, colour in [("law", by_law, 0.25, GREY), ("true", true, 1, INK)]:
+        _wheel(sketch, Pose(orientation=rotation), strength)
+        sketch.arrow(ZERO, rotation.rotate(0.42 * Z), name, colour=colour, layer=1)
     view.set_title(f"tilt {max(errors)}°, after {times[-1]:g} s", loc="center")
     return figure

@@ -22,7 +22,7 @@ from physics.traces.simplices import EPAStep
 
 Array = NDArray[Any]
 Pair = tuple[ConvexHull, Pose, ConvexHull, Pose]
-_HOME = Pose()
+_IDENTITY = Pose()
 CIRCLE = np.array([(math.cos(a), math.sin(a), 0) for a in np.linspace(0, math.tau, 73)])
 
 
@@ -60,7 +60,7 @@ def mark_origin(sketch: Sketch, offset: tuple[float, float] = (9, 8)) -> None:
     sketch.label(ZERO, "$O$", offset=offset)
 
 
-def wall_through(
+def plane_through(
     sketch: Sketch, point: Vec3, normal: Vec3, length: float, colour: Any = RED
 ) -> None:
     """A plane through a point, seen edge on."""
@@ -69,7 +69,7 @@ def wall_through(
 
 
 def pebbles(pair: Pair) -> Figure:
-    """Two hulls, the first of them asked for its farthest point in one direction."""
+    """Two hulls, with the support point of the first in one direction."""
     figure, ax = subplots(size=(7.5, 2.4))
     sketch = flat(ax, reach=0.85, aspect=3, centre=(1.0, 0.15, 0))
     _faceted(sketch, *pair[:2], SKY)
@@ -78,7 +78,7 @@ def pebbles(pair: Pair) -> Figure:
     sketch.line([gap.point_a, gap.point_b], width=2, layer=2)
     sketch.label((gap.point_a + gap.point_b) / 2, "?", offset=(0, 12))
     farthest = geometry.support(*pair[:2], way)
-    wall_through(sketch, farthest, way, 0.6)
+    plane_through(sketch, farthest, way, 0.6)
     sketch.arrow(farthest, farthest + way * 0.4, r"$\mathbf{d}$", colour=RED, layer=2)
     sketch.dots(farthest, colour=RED, layer=2)
     return figure
@@ -87,10 +87,12 @@ def pebbles(pair: Pair) -> Figure:
 def sum_and_difference(a: ConvexHull, b: ConvexHull) -> Figure:
     """Copies of b stamped round a; b slid round a; and reflected copies stamped round a."""
     figure, panels = subplots(1, 3, size=(7.5, 2.0))
-    total = geometry.minkowski_sum(a, _HOME, b, _HOME).vertices
-    difference = geometry.minkowski_difference(a, _HOME, b, _HOME).vertices
-    on_a = [geometry.support(a, _HOME, way) for way in CIRCLE[[4, 28, 52]]]
-    touching = [geometry.support(ConvexHull(difference), _HOME, way) for way in CIRCLE[[4, 28, 52]]]
+    total = geometry.minkowski_sum(a, _IDENTITY, b, _IDENTITY).vertices
+    difference = geometry.minkowski_difference(a, _IDENTITY, b, _IDENTITY).vertices
+    on_a = [geometry.support(a, _IDENTITY, way) for way in CIRCLE[[4, 28, 52]]]
+    touching = [
+        geometry.support(ConvexHull(difference), _IDENTITY, way) for way in CIRCLE[[4, 28, 52]]
+    ]
     scenes = [
         ("stamp $B$ over $A$: $A + B$", total, PURPLE, b.vertices, on_a),
         ("slide $B$ round $A$", difference, GREEN, b.vertices, touching),
@@ -124,20 +126,20 @@ def two_views(panels: Sequence[Axes], pair: Pair, hull: ConvexHull, holds_origin
 
 
 def supports(pair: Pair, way: Vec3) -> Figure:
-    """The farthest points of two shapes in opposite directions, and of their difference."""
+    """The support points of two shapes in opposite directions, and of their difference."""
     figure, panels = subplots(1, 2, size=(7.5, 2.7))
     left = flat(panels[0], "ask each shape", reach=1.35, aspect=1.45, centre=(0.3, 0.55, 0))
     right = flat(panels[1], "and subtract", reach=1.55, aspect=1.45, centre=(-0.8, -0.9, 0))
     difference = geometry.minkowski_difference(*pair)
-    questions = [
+    queries = [
         (left, *pair[:2], SKY, way, r"$\mathbf{d}$", r"$\mathbf{a}$"),
         (left, *pair[2:], ORANGE, -way, r"$-\mathbf{d}$", r"$\mathbf{b}$"),
-        (right, difference, _HOME, GREEN, way, r"$\mathbf{d}$", r"$\mathbf{a} - \mathbf{b}$"),
+        (right, difference, _IDENTITY, GREEN, way, r"$\mathbf{d}$", r"$\mathbf{a} - \mathbf{b}$"),
     ]
-    for sketch, shape, pose, colour, direction, arrow, name in questions:
+    for sketch, shape, pose, colour, direction, arrow, name in queries:
         silhouette(sketch, placed(shape, pose), colour, opacity=0.35)
         point = geometry.support(shape, pose, direction)
-        wall_through(sketch, point, direction, 0.6)
+        plane_through(sketch, point, direction, 0.6)
         sketch.arrow(point, point + direction * 0.45, arrow, colour=RED)
         sketch.dots(point, colour=RED)
         sketch.label(point - direction * 0.06 * len(name) ** 0.6, name, offset=(0, 4))
@@ -174,7 +176,7 @@ def regions(corners: Sequence[Vec3], nearest: Callable[[Vec3], tuple[Vec3, int]]
 
 
 def walk(panels: Sequence[Axes], pair: Pair, trace: Trace[GJKStep, Any], number: int) -> None:
-    """One question of GJK's, counted from 1, on the shapes and on their difference."""
+    """One support query of GJK, counted from 1, on the shapes and their Minkowski difference."""
     number = min(number, len(trace.steps))
     step, last = trace.steps[number - 1], number == len(trace.steps)
     gap = trace.result.distance
@@ -187,7 +189,7 @@ def walk(panels: Sequence[Axes], pair: Pair, trace: Trace[GJKStep, Any], number:
     title = f"nearest so far: {step.nearest.length():.3f} m"
     centre = ((x0 + x1) / 2, (y0 + y1) / 2 + 0.25, 0)
     right = flat(panels[1], title, reach=1.35, aspect=1.55, centre=centre)
-    shapes = (left, *pair[:2], SKY), (left, *pair[2:], ORANGE), (right, difference, _HOME, GREY)
+    shapes = (left, *pair[:2], SKY), (left, *pair[2:], ORANGE), (right, difference, _IDENTITY, GREY)
     for sketch, shape, pose, colour in shapes:
         if in_page or sketch is right:
             silhouette(
@@ -214,12 +216,12 @@ def walk(panels: Sequence[Axes], pair: Pair, trace: Trace[GJKStep, Any], number:
     right.dots(step.support, colour=RED, layer=3)
     right.line([ZERO, step.nearest], layer=2)
     if in_page:
-        wall_through(right, step.support, way, 4)
+        plane_through(right, step.support, way, 4)
     mark_origin(right)
 
 
 def two_bounds(pair: Pair, before: GJKStep, step: GJKStep) -> Figure:
-    """The nearest point so far, and the plane that the next question finds."""
+    """The nearest point so far, and the plane that the next support query finds."""
     figure, ax = subplots(size=(7.5, 2.5))
     sketch = flat(ax, reach=0.56, aspect=2.9, centre=(-0.3, -0.35, 0))
     silhouette(sketch, geometry.minkowski_difference(*pair).vertices, GREY, opacity=0.15)
@@ -228,7 +230,7 @@ def two_bounds(pair: Pair, before: GJKStep, step: GJKStep) -> Figure:
     sketch.line([ZERO, before.nearest], colour=BLUE, width=1.2)
     sketch.dots([before.nearest, *before.kept], colour=BLUE)
     sketch.label(before.nearest, r"$\mathbf{v}$", colour=BLUE, offset=(0, -11))
-    wall_through(sketch, step.support, way, 4)
+    plane_through(sketch, step.support, way, 4)
     sketch.dots(step.support, colour=RED)
     sketch.label(step.support, r"$\mathbf{w}$", colour=RED, offset=(0, 11))
     foot, aside = way * step.support.dot(way), Vec3(way.y, -way.x, 0.0) * 0.03
@@ -239,12 +241,12 @@ def two_bounds(pair: Pair, before: GJKStep, step: GJKStep) -> Figure:
     return figure
 
 
-def effort(doubts: Mapping[str, Array], sizes: Sequence[int], counts: Array) -> Figure:
-    """How two bounds close, beside the number of questions for hulls of each size."""
+def convergence(error_bounds: Mapping[str, Array], sizes: Sequence[int], counts: Array) -> Figure:
+    """How the error bound shrinks, and the number of support queries for hulls of each size."""
     figure, (left, right) = subplots(1, 2, size=(7.5, 2.7))
-    for (name, doubt), style in zip(doubts.items(), ("o-", "s--"), strict=True):
-        questions = np.arange(len(doubt)) + 2
-        left.plot(questions, np.maximum(doubt, 1e-12), style, markersize=3.5, label=name)
+    for (name, error_bound), style in zip(error_bounds.items(), ("o-", "s--"), strict=True):
+        queries = np.arange(len(error_bound)) + 2
+        left.plot(queries, np.maximum(error_bound, 1e-12), style, markersize=3.5, label=name)
     left.set(yscale="log", xlabel="question", ylabel="at most − at least (m)")
     left.set_yticks([1e-12, 1e-8, 1e-4, 1], ["0", "$10^{-8}$", "$10^{-4}$", "1"])
     left.xaxis.get_major_locator().set_params(integer=True)

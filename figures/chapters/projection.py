@@ -165,17 +165,17 @@ def leap(panels: Sequence[Axes], run: Recording, energy: float, weight: float) -
 
 
 def levering(size: Vec3) -> Figure:
-    """The shift and the turn with which one push frees a corner, apart and together."""
+    """The translation and the rotation with which one push frees a corner, apart and together."""
     figure, panels = subplots(1, 3, size=(7.5, 1.9))
     depth, tilt = 0.13, Quat.from_axis_angle(Z, math.radians(24))
     arm = tilt.rotate(Vec3(-size.x / 2, -size.y / 2, 0))
     centre, inverse = Y * (-arm.y - depth), box_inertia(1.0, size).inverse()
     push = Y * (depth * effective_mass(ZERO, point_response(1.0, inverse, arm, Y), Y))
-    turn = Quat.from_axis_angle(Z, spin_change(inverse, arm, push).z)
+    rotation = Quat.from_axis_angle(Z, spin_change(inverse, arm, push).z)
     moves = {
         "the shift": Pose(centre + push, tilt),
-        "the turn": Pose(centre, turn * tilt),
-        "both": Pose(centre + push, turn * tilt),
+        "the turn": Pose(centre, rotation * tilt),
+        "both": Pose(centre + push, rotation * tilt),
     }
     for ax, (title, pose) in zip(panels, moves.items(), strict=True):
         sketch = flat(ax, reach=0.44, aspect=1.5, centre=(0, 0.13, 0))
@@ -226,7 +226,7 @@ def kinetic_energies(ax: Axes, simple: Recording, accurate: Recording) -> None:
 
 
 def swinging(size: Vec3) -> Figure:
-    """A corner's true arc and its straight-line model, over a small turn and a large one."""
+    """A corner's true arc and its straight-line model, over a small rotation and a large one."""
     figure, panels = subplots(1, 2, size=(7.5, 2.6))
     start = Quat.from_axis_angle(Z, math.radians(-30))
     arm = start.rotate(Vec3(size.x / 2, -size.y / 2, 0))
@@ -234,10 +234,10 @@ def swinging(size: Vec3) -> Figure:
     for ax, degrees in zip(panels, (15, 95), strict=True):
         sketch = flat(ax, reach=0.55, aspect=1.6, centre=(0.1, 0.33, 0))
         angle = math.radians(degrees)
-        turn = Quat.from_axis_angle(Z, angle)
+        rotation = Quat.from_axis_angle(Z, angle)
         ground(sketch)
         box(sketch, size, Pose(centre, start), faint=True)
-        box(sketch, size, Pose(centre, turn * start))
+        box(sketch, size, Pose(centre, rotation * start))
         corner = centre + arm
         sketch.arc(centre, Z, corner, angle, colour=BLUE, layer=2)
         sketch.arrow(corner, corner + (Z * angle).cross(arm), colour=RED, layer=2)

@@ -21,7 +21,7 @@ _AXES = {"x": X, "y": Y, "z": Z}
 _SIDE_VIEW = 0.95  # rad of azimuth, at which neither the wings nor the body are foreshortened much
 
 
-def _stage(ax: Axes, title: str, **frame: Any) -> Sketch:
+def _titled_sketch(ax: Axes, title: str, **frame: Any) -> Sketch:
     sketch = Sketch(ax, **frame, azimuth=_SIDE_VIEW, elevation=0.5)
     ax.set_title(title, loc="center")
     return sketch
@@ -33,7 +33,7 @@ def two_orders() -> Figure:
     for row, order in zip(rows, ("xy", "yx"), strict=True):
         q = Quat()
         for ax, name, word in zip(row, (None, *order), ("", "first", "then"), strict=True):
-            sketch = _stage(
+            sketch = _titled_sketch(
                 ax,
                 f"{word} 90° about {name}" if name else "start",
                 reach=1.38,
@@ -70,23 +70,23 @@ def cone() -> Figure:
     sketch.label(Quat.from_axis_angle(Y, angle / 2).rotate(v), r"$\theta$", offset=(0, 10))
     left.set_title("from the side", loc="center")
 
-    dial = _dial(right, r"$\mathbf{v}_\perp$", r"$\mathbf{n}\times\mathbf{v}$", PURPLE)
-    tip = _on_dial(angle)
-    dial.arrow(ZERO, tip, r"$\mathbf{v}'$", colour=RED)
-    dial.line([(tip.x, 0, 0), tip, (0, tip.y, 0)], colour=GREY, dashed=True, width=1.0)
-    dial.label((tip.x, 0, 0), r"$\cos\theta$", offset=(0, -10))
-    dial.label((0, tip.y, 0), r"$\sin\theta$", offset=(-17, -5))
-    dial.arc(ZERO, Z, 0.3 * X, angle, width=1.0)
-    dial.label(0.42 * _on_dial(angle / 2), r"$\theta$")
+    circle = _unit_circle(right, r"$\mathbf{v}_\perp$", r"$\mathbf{n}\times\mathbf{v}$", PURPLE)
+    tip = _on_unit_circle(angle)
+    circle.arrow(ZERO, tip, r"$\mathbf{v}'$", colour=RED)
+    circle.line([(tip.x, 0, 0), tip, (0, tip.y, 0)], colour=GREY, dashed=True, width=1.0)
+    circle.label((tip.x, 0, 0), r"$\cos\theta$", offset=(0, -10))
+    circle.label((0, tip.y, 0), r"$\sin\theta$", offset=(-17, -5))
+    circle.arc(ZERO, Z, 0.3 * X, angle, width=1.0)
+    circle.label(0.42 * _on_unit_circle(angle / 2), r"$\theta$")
     right.set_title(r"from the tip of $\mathbf{n}$", loc="center")
     return figure
 
 
-def _on_dial(angle: float) -> Vec3:
+def _on_unit_circle(angle: float) -> Vec3:
     return Vec3(math.cos(angle), math.sin(angle), 0.0)
 
 
-def _dial(ax: Axes, rightwards: str, upwards: str, colour: str) -> Sketch:
+def _unit_circle(ax: Axes, rightwards: str, upwards: str, colour: str) -> Sketch:
     """A flat unit circle with two named directions."""
     sketch = Sketch(ax, reach=1.2, centre=(0, 0.12, 0), aspect=1.25, azimuth=0, elevation=0)
     sketch.circle(ZERO, Z, 1, colour=GREY, width=0.8, layer=-1)
@@ -130,30 +130,30 @@ def axle_box(ax: Axes, axles: Sequence[Vec3]) -> None:
 
 
 def two_planes() -> Figure:
-    """What each side of the sandwich does, along the axis and across it."""
+    """What each side of the product q v q* does, along the axis and across it."""
     figure, (left, right) = subplots(1, 2, size=(7.5, 2.7))
     alpha = 0.62
-    along = _dial(left, r"$\mathbf{n}$", "$1$", GREEN)
-    along.arrow(ZERO, _on_dial(-alpha), colour=GREY, width=1.0)
+    along = _unit_circle(left, r"$\mathbf{n}$", "$1$", GREEN)
+    along.arrow(ZERO, _on_unit_circle(-alpha), colour=GREY, width=1.0)
     along.arc(ZERO, Z, 0.5 * X, -alpha, colour=BLUE)
-    along.label(0.38 * _on_dial(-alpha / 2), "$q$", colour=BLUE)
-    along.arc(ZERO, Z, 0.8 * _on_dial(-alpha), alpha, colour=RED)
-    along.label(0.68 * _on_dial(-alpha / 2), "$q^*$", colour=RED)
+    along.label(0.38 * _on_unit_circle(-alpha / 2), "$q$", colour=BLUE)
+    along.arc(ZERO, Z, 0.8 * _on_unit_circle(-alpha), alpha, colour=RED)
+    along.label(0.68 * _on_unit_circle(-alpha / 2), "$q^*$", colour=RED)
     left.set_title("along the axis: out and back", loc="center")
 
-    around = _dial(right, r"$\mathbf{v}_\perp$", r"$\mathbf{n}\times\mathbf{v}$", PURPLE)
-    around.arrow(ZERO, _on_dial(alpha), colour=GREY, width=1.0)
-    around.arrow(ZERO, _on_dial(2 * alpha))
+    around = _unit_circle(right, r"$\mathbf{v}_\perp$", r"$\mathbf{n}\times\mathbf{v}$", PURPLE)
+    around.arrow(ZERO, _on_unit_circle(alpha), colour=GREY, width=1.0)
+    around.arrow(ZERO, _on_unit_circle(2 * alpha))
     for start, colour, words in [(0, BLUE, "$q$"), (alpha, RED, "$q^*$")]:
-        around.arc(ZERO, Z, 0.6 * _on_dial(start), alpha, colour=colour)
-        around.label(0.78 * _on_dial(start + alpha / 2), words, colour=colour)
-        around.label(0.42 * _on_dial(start + alpha / 2), r"$\alpha$")
+        around.arc(ZERO, Z, 0.6 * _on_unit_circle(start), alpha, colour=colour)
+        around.label(0.78 * _on_unit_circle(start + alpha / 2), words, colour=colour)
+        around.label(0.42 * _on_unit_circle(start + alpha / 2), r"$\alpha$")
     right.set_title("across the axis: onwards twice", loc="center")
     return figure
 
 
 def single_turn(q: Quat) -> Figure:
-    """The turn `q` in four stages, seen from the tip of its axis."""
+    """The rotation `q` in four stages, seen from the tip of its axis."""
     figure, row = subplots(1, 4, size=(7.5, 2.0))
     axis, angle = q.to_axis_angle()
     view = {"azimuth": math.atan2(axis.x, axis.z), "elevation": math.asin(axis.y)}
@@ -207,8 +207,8 @@ def double_cover() -> Figure:
     figure, (top, ax) = subplots(2, 1, size=(7.5, 2.7), height_ratios=(1, 1.6))
     sketch = Sketch(top, reach=1.0, aspect=8.2, azimuth=0, elevation=math.pi / 2)
     for degrees in range(0, 721, 90):
-        turn = Quat.from_axis_angle(Y, math.radians(degrees))
-        aeroplane(sketch, turn.rotate, at=((degrees - 360) / 405 * 8.2, 0, 0), scale=0.85)
+        rotation = Quat.from_axis_angle(Y, math.radians(degrees))
+        aeroplane(sketch, rotation.rotate, at=((degrees - 360) / 405 * 8.2, 0, 0), scale=0.85)
     top.set_aspect("auto")  # so that each aeroplane stays above its own angle
     angles = np.linspace(0, 720, 145)
     parts = np.array([Quat.from_axis_angle(Y, angle) for angle in np.radians(angles)])
@@ -224,7 +224,7 @@ def stretched(q: Quat, lengths: Sequence[float]) -> Figure:
     """What `rotate` makes of quaternions that are not of length 1."""
     figure, row = subplots(1, len(lengths), size=(7.5, 1.8))
     for ax, length in zip(row, lengths, strict=True):
-        sketch = _stage(ax, f"length {length:g}", reach=1.0, aspect=1.65)
+        sketch = _titled_sketch(ax, f"length {length:g}", reach=1.0, aspect=1.65)
         aeroplane(sketch, q.rotate, faint=True)
         aeroplane(sketch, (length * q).rotate)
     return figure
@@ -234,17 +234,19 @@ def chord_and_arc() -> Figure:
     """Equal steps along a chord and along its arc."""
     figure, panels = subplots(1, 2, size=(7.5, 2.0))
     half = 1.15
-    start, end = _on_dial(math.pi / 2 + half), _on_dial(math.pi / 2 - half)
+    start, end = _on_unit_circle(math.pi / 2 + half), _on_unit_circle(math.pi / 2 - half)
     steps = np.linspace(0, 1, 9).tolist()
     on_chord = [lerp(start, end, t) for t in steps]
-    on_arc = [_on_dial(math.pi / 2 + half * (1 - 2 * t)) for t in steps]
+    on_arc = [_on_unit_circle(math.pi / 2 + half * (1 - 2 * t)) for t in steps]
     rows = [
         ("nlerp: equal steps on the chord", on_chord, ORANGE),
         ("slerp: equal angles", on_arc, BLUE),
     ]
     for ax, (title, points, colour) in zip(panels, rows, strict=True):
         sketch = Sketch(ax, reach=0.58, centre=(0, 0.52, 0), aspect=2, azimuth=0, elevation=0)
-        sketch.line([_on_dial(a) for a in np.linspace(0, math.pi, 49)], colour=GREY, width=0.8)
+        sketch.line(
+            [_on_unit_circle(a) for a in np.linspace(0, math.pi, 49)], colour=GREY, width=0.8
+        )
         for point in points:
             sketch.line([ZERO, point.normalised()], colour=tint(colour, 0.5), width=0.8, layer=-1)
             sketch.dots(point.normalised(), colour=colour, size=7)
@@ -262,7 +264,7 @@ def chord_and_arc() -> Figure:
 
 
 def race(panels: Sequence[Axes], **blends: Callable[[float], Quat]) -> None:
-    """Two blends from t = 0 to 1, about y: the nose at equal steps, and the rate of turn."""
+    """Two blends from t = 0 to 1, about y: the nose at equal steps, and the angular speed."""
     view, plot = panels
     sketch = Sketch(view, reach=1.55, azimuth=0, elevation=math.pi / 2)
     t = np.linspace(0, 1, 101)
@@ -272,9 +274,13 @@ def race(panels: Sequence[Axes], **blends: Callable[[float], Quat]) -> None:
         noses = [across(q.rotate(NOSE), Y) * radius for q in path]
         sketch.line(noses, colour=tint(colour, 0.5), width=1.0)
         sketch.dots(noses[::10], colour=colour)
-        turns = [(b * a.conjugate()).to_axis_angle()[1] for a, b in itertools.pairwise(path)]
+        step_angles = [(b * a.conjugate()).to_axis_angle()[1] for a, b in itertools.pairwise(path)]
         plot.plot(
-            (t[1:] + t[:-1]) / 2, np.divide(turns, np.mean(turns)), dashes, color=colour, label=name
+            (t[1:] + t[:-1]) / 2,
+            np.divide(step_angles, np.mean(step_angles)),
+            dashes,
+            color=colour,
+            label=name,
         )
     aeroplane(sketch, path[0].rotate, faint=True)
     aeroplane(sketch, path[-1].rotate)

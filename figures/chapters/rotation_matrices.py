@@ -20,7 +20,7 @@ SIZE = Vec3(1.6, 0.6, 1.0)
 _VIEW: dict[str, Any] = {"azimuth": 0.55, "elevation": 0.4}
 _FLAT = {"azimuth": 0.0, "elevation": 0.0}
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
-# Strokes of an F, in metres: a letter that no turn makes into its own mirror image.
+# Strokes of an F, in metres: a letter that no rotation makes into its own mirror image.
 _LETTER = 0.09 * np.array([(-1, -2), (-1, 0), (0.7, 0), (-1, 0), (-1, 2), (1.3, 2)])
 # Rightwards and upwards on each face, seen from outside.
 _FACES = np.array([(-Z, Y), (Z, Y), (X, -Z), (X, Z), (X, Y), (-X, Y)])
@@ -28,24 +28,24 @@ _FACES = np.array([(-Z, Y), (Z, Y), (X, -Z), (X, Z), (X, Y), (-X, Y)])
 
 def crate(sketch: Sketch, matrix: Any, *, outline: bool = False) -> None:
     """The crate with each point sent through `matrix`, which may distort or mirror it."""
-    carry, half = np.array(matrix, dtype=float).T, np.array(SIZE) / 2
+    transform, half = np.array(matrix, dtype=float).T, np.array(SIZE) / 2
     edges = set()  # An edge that was drawn for both its faces would lose its dashes.
     for index, face in enumerate(_FACES):
         middle = np.cross(*face) * half
-        corners = (middle + _SQUARE @ face * half) @ carry
+        corners = (middle + _SQUARE @ face * half) @ transform
         (a, b), (c, d) = sketch.project(corners[1:3] - corners[0:2])
-        if (a * d - b * c) * np.linalg.det(carry) < 0:  # It faces away from the eye.
+        if (a * d - b * c) * np.linalg.det(transform) < 0:  # It faces away from the eye.
             continue
         if outline:
             edges |= {tuple(sorted(map(tuple, ends))) for ends in itertools.pairwise(corners)}
         else:
             sketch.polygon(corners[:4], colour=tint(AXIS_COLOURS[index // 2], 0.45))
-            sketch.line((middle + _LETTER @ face) @ carry, width=1.5, layer=1)
+            sketch.line((middle + _LETTER @ face) @ transform, width=1.5, layer=1)
     for ends in sorted(edges):
         sketch.line(ends, width=0.9, dashed=True, layer=2)
 
 
-def _stage(ax: Axes, title: str, reach: float, aspect: float = 1.0) -> Sketch:
+def _titled_sketch(ax: Axes, title: str, reach: float, aspect: float = 1.0) -> Sketch:
     ax.set_title(title, loc="center")
     return Sketch(ax, reach=reach, aspect=aspect, **_VIEW)
 
@@ -54,20 +54,20 @@ def swelling(moments: Mapping[str, tuple[Mat3, Mat3]]) -> Figure:
     """At each named moment, the crate as computed and as it should be."""
     figure, row = subplots(1, len(moments), size=(7.5, 1.7))
     for ax, (title, (computed, true)) in zip(row, moments.items(), strict=True):
-        sketch = _stage(ax, title, 1.05, 1.45)
+        sketch = _titled_sketch(ax, title, 1.05, 1.45)
         crate(sketch, computed)
         crate(sketch, true, outline=True)
     return figure
 
 
 def columns() -> Figure:
-    """A corner reached along the crate's own axes, before and after a turn about z."""
+    """A corner reached along the crate's own axes, before and after a rotation about z."""
     figure, panels = subplots(1, 2, size=(7.5, 2.9))
     angle, corner = 0.6, Vec3(SIZE.x / 2, SIZE.y / 2, 0)
-    for ax, turn, title in zip(panels, (0, angle), ("before", "after"), strict=True):
+    for ax, shown_angle, title in zip(panels, (0, angle), ("before", "after"), strict=True):
         sketch = Sketch(ax, reach=1.05, centre=(0.3, 0.3, 0), aspect=1.35, **_FLAT)
         ax.set_title(title, loc="center")
-        matrix = rotation_z(turn)
+        matrix = rotation_z(shown_angle)
         x, y, tip = matrix @ X, matrix @ Y, matrix @ corner
         rim = [matrix @ (a * corner.x, b * corner.y, 0) for a, b in _SQUARE[:4].tolist()]
         sketch.polygon(rim, colour=tint(BLUE, 0.15), edge=GREY, layer=-2)
@@ -79,13 +79,13 @@ def columns() -> Figure:
         sketch.label(0.42 * x + 0.12 * y, f"{corner.x:g}", colour=RED)
         sketch.label(tip + 0.15 * x - 0.1 * y, f"{corner.y:g}", colour=GREEN)
         names = [r"$(\cos\theta,\ \sin\theta)$", r"$(-\sin\theta,\ \cos\theta)$"]
-        first, second = names if turn else ["(1, 0)", "(0, 1)"]
-        sketch.label(x, first, colour=RED, offset=(34, -6) if turn else (20, -3))
+        first, second = names if shown_angle else ["(1, 0)", "(0, 1)"]
+        sketch.label(x, first, colour=RED, offset=(34, -6) if shown_angle else (20, -3))
         sketch.label(y, second, colour=GREEN, offset=(0, 10))
-        if turn:
+        if shown_angle:
             sketch.line([ZERO, X], colour=GREY, dashed=True, width=1.0)
-            sketch.arc(ZERO, Z, 0.62 * X, turn, width=1.0)
-            sketch.label(rotation_z(turn / 2) @ (0.73 * X), r"$\theta$")
+            sketch.arc(ZERO, Z, 0.62 * X, shown_angle, width=1.0)
+            sketch.label(rotation_z(shown_angle / 2) @ (0.73 * X), r"$\theta$")
     return figure
 
 
@@ -112,7 +112,7 @@ def gallery(matrices: Mapping[str, Mat3]) -> Figure:
     """What each matrix does to the crate, above its RᵀR and its determinant."""
     figure, rows = subplots(2, len(matrices), size=(7.5, 3.0), height_ratios=(1.5, 1))
     for view, numbers, (title, matrix) in zip(*rows, matrices.items(), strict=True):
-        crate(_stage(view, title, 1.05, 1.2), matrix)
+        crate(_titled_sketch(view, title, 1.05, 1.2), matrix)
         numbers.set_axis_off()
         _table(numbers, matrix, centre=0.5, top=0.92, pitch=(0.24, 0.22))
         volume = round(matrix.determinant(), 2)
@@ -152,7 +152,7 @@ def three_terms() -> Figure:
 
 
 def trial(panels: Sequence[Axes], matrix: Mat3, true: Mat3, tests: Mapping[str, bool]) -> None:
-    """A suspect matrix at work, and the tests that it passes and fails."""
+    """The effect of a matrix that may not be a rotation, and the tests that it passes and fails."""
     view, sheet = panels
     sketch = Sketch(view, reach=1.2, aspect=1.25, **_VIEW)
     crate(sketch, matrix)
@@ -165,7 +165,7 @@ def trial(panels: Sequence[Axes], matrix: Mat3, true: Mat3, tests: Mapping[str, 
 
 
 def near_half_turn(gaps: Any, errors: Mapping[str, Any]) -> Figure:
-    """The error of each way back from a matrix, as the turn nears 180°."""
+    """The error of each conversion from a matrix, as the angle nears 180°."""
     figure, ax = subplots(size=(7.5, 2.6))
     for (name, error), style in zip(errors.items(), ("s--C1", "o-C0"), strict=True):
         ax.loglog(gaps, error, style, label=name)
@@ -176,21 +176,21 @@ def near_half_turn(gaps: Any, errors: Mapping[str, Any]) -> Figure:
     return figure
 
 
-def _slab(sketch: Sketch, turn: Mat3, size: Vec3) -> None:
-    rim = [turn @ (a * size.x / 2, b * size.y / 2, 0) for a, b in _SQUARE[:4].tolist()]
+def _slab(sketch: Sketch, rotation: Mat3, size: Vec3) -> None:
+    rim = [rotation @ (a * size.x / 2, b * size.y / 2, 0) for a, b in _SQUARE[:4].tolist()]
     sketch.polygon(rim, colour=tint(BLUE, 0.15), edge=GREY, layer=-2)
 
 
 def there_and_back(tensor: Mat3) -> Figure:
     """The three factors of R σ Rᵀ, one at a time."""
     figure, row = subplots(1, 4, size=(7.5, 2.0))
-    turn, flow = rotation_z(-0.7), 1.1 * X
-    local = turn.undo(flow)
+    rotation, flow = rotation_z(-0.7), 1.1 * X
+    local = rotation.undo(flow)
     stages = [
-        ("the current", turn, flow, None),
+        ("the current", rotation, flow, None),
         (r"$R^{\mathsf{T}}$: into the crate", rotation_z(0), local, None),
         (r"$\sigma$: find the force", rotation_z(0), local, tensor @ local),
-        ("$R$: back out", turn, flow, turn @ (tensor @ local)),
+        ("$R$: back out", rotation, flow, rotation @ (tensor @ local)),
     ]
     for ax, (title, frame, current, force) in zip(row, stages, strict=True):
         sketch = Sketch(ax, reach=1.2, centre=(0.3, 0.3, 0), **_FLAT)
@@ -202,10 +202,10 @@ def there_and_back(tensor: Mat3) -> Figure:
     return figure
 
 
-def in_current(ax: Axes, turn: Mat3, size: Vec3, force: Vec3, true: Vec3) -> None:
+def in_current(ax: Axes, rotation: Mat3, size: Vec3, force: Vec3, true: Vec3) -> None:
     """The force on a crate that is held in a current along x."""
     sketch = Sketch(ax, reach=1.0, centre=0.1 * X, aspect=2.6, **_FLAT)
-    _slab(sketch, turn, size)
+    _slab(sketch, rotation, size)
     for height in (-0.5, 0, 0.5):
         sketch.arrow((-2.3, height, 0), (-1.5, height, 0), colour=BLUE, width=1.1)
     sketch.label((-1.9, 0.75, 0), "current, 1 m/s", colour=BLUE)

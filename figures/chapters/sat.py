@@ -52,7 +52,7 @@ def _two_boxes(
 
 
 def three_views(boxes: Boxes) -> Figure:
-    """Two boxes from three places, none of which shows daylight between them."""
+    """Two boxes from three places, none of which shows a gap between them."""
     figure, panels = subplots(1, 3, size=(7.5, 2.6))
     normal = geometry.separating_axis(*boxes).normal
     views = {"from the front": (-0.2, 0.55), "from the side": (0.9, 0.6), "from above": (0, 1.5)}
@@ -66,10 +66,10 @@ def _span(shape: Shape, pose: Pose, axis: Vec3) -> tuple[Vec3, Vec3]:
     return geometry.support(shape, pose, -axis), geometry.support(shape, pose, axis)
 
 
-def _cast_shadow(
+def _draw_projection(
     sketch: Sketch, shape: Shape, pose: Pose, axis: Vec3, origin: Vec3, colour: str
 ) -> list[Vec3]:
-    """A shape's shadow on the line through `origin`. Returns its ends."""
+    """A shape's projection on the line through `origin`. Returns its ends."""
     tips = _span(shape, pose, axis)
     ends = [origin + axis * (tip - origin).dot(axis) for tip in tips]
     for tip, end in zip(tips, ends, strict=True):
@@ -81,7 +81,7 @@ def _cast_shadow(
 def shadows(
     panels: Sequence[Axes], boxes: Boxes, degrees: float, angles: Array, gaps: Array
 ) -> None:
-    """Two flat boxes and their shadows on one axis, beside the gap on every axis."""
+    """Two flat boxes and their projections on one axis, beside the gap on every axis."""
     a, pose_a, b, pose_b = boxes
     centre = (pose_a.position + pose_b.position) / 2
     sketch = flat(panels[0], reach=1.75, aspect=1.1, centre=centre)
@@ -95,7 +95,7 @@ def shadows(
     ):
         sketch.box(box.size, pose, colour=fill, layer=-2)
         sketch.label(pose.position, name)
-        _cast_shadow(sketch, box, pose, axis, origin + aside * (0.05 * side), colour)
+        _draw_projection(sketch, box, pose, axis, origin + aside * (0.05 * side), colour)
     gap, ax = float(np.interp(degrees, angles, gaps)), panels[1]
     if gap > 0:
         wall = origin + axis * ((_span(a, pose_a, axis)[1] - origin).dot(axis) + gap / 2)
@@ -109,7 +109,7 @@ def shadows(
 
 
 def ways_out() -> Figure:
-    """One interval within another, and the two moves that part them."""
+    """One interval within another, and the two moves that separate them."""
     figure, ax = subplots(size=(7.5, 1.6))
     ax.barh([0, 1], [10, 1], 0.42, [0, 4], color=[BLUE, ORANGE])
     ax.barh([1, 1], 1, 0.42, [-1, 10], color="none", edgecolor=ORANGE, linestyle="--")
@@ -159,16 +159,16 @@ def easy_pairs() -> Figure:
 
 
 def radius() -> Figure:
-    """The walk from a box's centre to its farthest corner, and the shadow of each leg."""
+    """The walk from a box's centre to its farthest corner, and each leg's projection."""
     figure, ax = subplots(size=(7.5, 2.7))
     sketch = Sketch(ax, reach=1.17, aspect=2.4, centre=(0, -0.2, 0), azimuth=0, elevation=0)
-    turn = _about_z(28) * Quat.from_axis_angle(Y, 0.5) * Quat.from_axis_angle(X, 0.3)
+    rotation = _about_z(28) * Quat.from_axis_angle(Y, 0.5) * Quat.from_axis_angle(X, 0.3)
     size, floor = Vec3(2.0, 1.0, 1.5), -1.08
-    sketch.box(size, Pose(orientation=turn), colour=FILL_A, opacity=0.15, edge=GREY, layer=-2)
+    sketch.box(size, Pose(orientation=rotation), colour=FILL_A, opacity=0.15, edge=GREY, layer=-2)
     sketch.arrow((-2, floor, 0), (2.1, floor, 0), r"$\mathbf{n}$", colour=GREY, width=1, layer=-1)
     here = 0 * X
     for number, (way, colour) in enumerate(zip((X, Y, Z), (RED, GREEN, BLUE), strict=True), 1):
-        leg = turn.rotate(way) * (size.dot(way) / 2)
+        leg = rotation.rotate(way) * (size.dot(way) / 2)
         there = here + leg * math.copysign(1, leg.x)
         sketch.arrow(here, there, colour=colour, width=2)
         offset = ((-8, 11), (17, 6), (0, -11))[number - 1]
@@ -228,7 +228,7 @@ def fifteen(
     *,
     along_edge: bool = False,
 ) -> None:
-    """Two boxes, and their shadows on each axis of a trace, measured from the first's centre."""
+    """Two boxes, and their projections on each axis of a trace, from the first's centre."""
     best = max(steps, key=lambda step: step.gap)
     colour = GREEN if best.gap > 0 else RED
     view = (math.pi / 2, 0.0) if along_edge else (1.0, 0.25)
@@ -342,7 +342,7 @@ def remembering(counts: Mapping[str, Sequence[int]]) -> Figure:
 
 
 def hollow(cup: Compound, box: Box, pose: Pose) -> Figure:
-    """A box in a cup: no line parts it from the whole, but one parts it from each part."""
+    """A box in a cup: no line separates it from the cup, but one separates it from each part."""
     figure, panels = subplots(1, 2, size=(7.5, 2.3))
     whole, parts = (flat(ax, reach=1.0, aspect=1.6, centre=(0, 0.45, 0)) for ax in panels)
     bounds = geometry.bounding_box(cup, Pose())
@@ -352,7 +352,7 @@ def hollow(cup: Compound, box: Box, pose: Pose) -> Figure:
         sketch.box(box.size, pose, colour=FILL_B, layer=-1)
     for shape, colour in ((cup, BLUE), (box, ORANGE)):
         at = Pose() if shape is cup else pose
-        _cast_shadow(whole, shape, at, X, Y * (-0.38 if shape is cup else -0.27), colour)
+        _draw_projection(whole, shape, at, X, Y * (-0.38 if shape is cup else -0.27), colour)
     for part, at in cup.parts:
         assert isinstance(part, Box)
         whole.box(part.size, at, colour=FILL_A, edge=None, layer=-2)

@@ -14,7 +14,7 @@ def flat(ax: Axes, **frame: Any) -> Sketch:
 
 
 def ground(sketch: Sketch) -> None:
-    """A veil over all below y = 0, so that whatever has sunk still shows."""
+    """A translucent layer over all below y = 0, so that whatever has sunk still shows."""
     corners = [(-50, 0, 0), (50, 0, 0), (50, -50, 0), (-50, -50, 0)]
     sketch.polygon(corners, colour=GREY, opacity=0.3, edge=INK, layer=1)
 

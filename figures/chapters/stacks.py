@@ -43,7 +43,7 @@ def replay(
 
 
 def bucket_chain() -> Figure:
-    """Two passes over a ball that carries one four times as heavy."""
+    """Two iterations over a ball that carries one four times as heavy."""
     figure, panels = subplots(1, 5, size=(7.5, 2.2))
     stages = [
         ("gravity", 1.0, 1.0, None),
@@ -52,7 +52,7 @@ def bucket_chain() -> Figure:
         ("floor", 0.0, 0.8, 0.0),
         ("balls", 0.64, 0.64, 0.6),
     ]
-    for ax, (title, light, heavy, mended) in zip(panels, stages, strict=True):
+    for ax, (title, light, heavy, solved_at) in zip(panels, stages, strict=True):
         sketch = flat(ax, reach=0.85, aspect=0.8, centre=(0.25, 0.5, 0))
         ground(sketch)
         for height, speed, name, shade in ((0.3, light, "$m$", 0.3), (0.9, heavy, "$M$", 0.9)):
@@ -61,8 +61,8 @@ def bucket_chain() -> Figure:
             tail = Vec3(0.42, height + 0.22, 0)
             sketch.arrow(tail, tail - Y * (0.48 * speed), colour=BLUE, width=2, layer=2)
             sketch.label((0.7, height, 0), f"{speed:g}", colour=BLUE)
-        if mended is not None:
-            sketch.dots(Y * mended, colour=RED, size=9, layer=3)
+        if solved_at is not None:
+            sketch.dots(Y * solved_at, colour=RED, size=9, layer=3)
         ax.set_title(title, loc="center")
     return figure
 
@@ -73,7 +73,7 @@ def convergence(
     factors: Mapping[int, float],
     towers: Mapping[int, Array],
 ) -> Figure:
-    """The speed left against passes, for each ratio of masses and each height of tower."""
+    """The speed left against iterations, for each ratio of masses and each height of tower."""
     figure, (left, right) = subplots(1, 2, size=(7.5, 2.9), sharey=True)
     fine = np.geomspace(1, 1000, 99)
     for (ratio, speeds), (colour, mark) in zip(pairs.items(), _SERIES, strict=True):
@@ -92,7 +92,7 @@ def convergence(
 
 
 def _staircase(ax: Axes, totals: Sequence[Array], **style: Any) -> None:
-    """Each pass mends the first contact, and then the second."""
+    """Each iteration solves the first contact, and then the second."""
     ax.step(*np.transpose([(0, 0), *totals]), where="post", **style)
 
 
@@ -101,7 +101,7 @@ def _star(ax: Axes, x: float, y: float) -> None:
 
 
 def valleys(energy: Callable[..., Array], totals: Mapping[int, Sequence[Array]]) -> Figure:
-    """Contours of the energy for each heavy mass, in units of the light one, and the passes."""
+    """Contours of the energy for each heavy mass, in units of the light one, and the iterations."""
     figure, panels = subplots(1, 2, size=(7.5, 3.2))
     for ax, (heavy, path) in zip(panels, totals.items(), strict=True):
         below, between = np.meshgrid(*[np.linspace(0, 1.3 * (heavy + 1), 160)] * 2)
@@ -162,12 +162,14 @@ def whirl(paths: Mapping[str, Array]) -> Figure:
     return figure
 
 
-def jumps(sweeps: Sequence[int], errors: Mapping[str, Mapping[str, Array]]) -> Figure:
-    """The speed left against sweeps, with a panel for each stack and a line for each method."""
+def conjugate_gradient_steps(
+    iterations: Sequence[int], errors: Mapping[str, Mapping[str, Array]]
+) -> Figure:
+    """The speed left against iterations, with a panel for each stack and a line for each method."""
     figure, panels = subplots(1, 2, size=(7.5, 2.7), sharey=True)
     for ax, (title, methods) in zip(panels, errors.items(), strict=True):
         for (name, error), colour, mark in zip(methods.items(), (ORANGE, BLUE), "so", strict=True):
-            ax.semilogy(sweeps, error, f"{mark}-", color=colour, markersize=4, lw=1, label=name)
+            ax.semilogy(iterations, error, f"{mark}-", color=colour, markersize=4, lw=1, label=name)
         ax.set(xlabel="sweeps", ylabel="share of speed left", title=title)
         ax.label_outer()
     panels[0].legend(loc="lower left")
@@ -187,7 +189,7 @@ def _verdict(metres: float) -> tuple[str, Any]:
 def ladder(
     solvers: Collection[str], stacks: Collection[str], strayed: Sequence[Sequence[float]]
 ) -> Figure:
-    """A table of how far each stack strays under each solver."""
+    """A table of how far each stack drifts under each solver."""
     figure, ax = subplots(size=(7.5, 3.7))
     for row, distances in enumerate(strayed):
         for column, metres in enumerate(distances):

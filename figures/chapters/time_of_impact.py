@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import spatial
 
 from figures._style import subplots
-from figures.chapters.minkowski_and_gjk import CIRCLE, flat, mark_origin, silhouette, wall_through
+from figures.chapters.minkowski_and_gjk import CIRCLE, flat, mark_origin, plane_through, silhouette
 from figures.colours import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, SKY
 from figures.sketch import Sketch, tint
 from physics import Box, Pose, Quat, Recording, Sphere, Vec3, geometry
@@ -76,7 +76,7 @@ def tunnelling(speeds: Array, walls: Array, shares: Array, radius: float, step: 
 
 
 def rough_tests(post: Sweep, miss: Sweep, graze: Sweep, hit: Sweep) -> Figure:
-    """A swept box that overlaps in vain, and a centre line that misses or is late."""
+    """A swept AABB that gives a false positive, and a centre line that misses or is late."""
     figure, panels = subplots(1, 3, size=(7.5, 2.4))
     titles = "swept box: a false alarm", "centre line: a graze missed", "centre line: late"
     for ax, title, ball in zip(panels, titles, (miss, graze, hit), strict=True):
@@ -163,7 +163,7 @@ def ray(a: Sweep, b: Sweep, steps: Sequence[AdvancementStep]) -> Figure:
     for step in steps[:2]:
         here, across = stride * step.fraction, step.point_a - step.point_b
         right.line([here, here + across], colour=RED, width=1)
-        wall_through(right, here + across, across, 0.45)
+        plane_through(right, here + across, across, 0.45)
     right.dots([stride * step.fraction for step in steps[1:]], colour=BLUE, size=5)
     mark_origin(right, (-9, 8))
     return figure
@@ -172,7 +172,7 @@ def ray(a: Sweep, b: Sweep, steps: Sequence[AdvancementStep]) -> Figure:
 def advancing(
     panels: Sequence[Axes], a: Sweep, b: Sweep, steps: Sequence[AdvancementStep], hit: float | None
 ) -> None:
-    """Each pose that advancement tries, and its leaps beneath the true gap."""
+    """Each pose that conservative advancement tries, and its lower bounds on the true gap."""
     verdict = "no touch" if hit is None else f"touch at {hit:.3f}"
     title = f"{len(steps)} distances: {verdict}"
     sketch, ax = flat(panels[0], title, reach=0.64, aspect=1.55, centre=(-0.26, 0.28, 0)), panels[1]
@@ -207,13 +207,13 @@ def glancing(
     path: Sequence[Vec3],
     exact: Callable[[Array], Array],
 ) -> None:
-    """A ball's start, turning point and end beside a post, and its turn on the derived curve."""
+    """A ball's start, impact and end beside a post, and its deflection on the derived curve."""
     (ball, post), (start, bend, end) = radii, path
     sketch, ax = flat(panels[0], reach=0.135, aspect=1.55, centre=(-0.03, 0.065, 0)), panels[1]
     _body(sketch, Sphere(radius=post), Pose(), GREY)
     _body(sketch, Sphere(radius=ball), Pose(start), BLUE, faint=True)
     _body(sketch, Sphere(radius=ball), Pose(bend), BLUE)
-    wall_through(sketch, start.normalised() * post, start, 0.3)
+    plane_through(sketch, start.normalised() * post, start, 0.3)
     sketch.line([start, bend], colour=BLUE)
     way = (end - bend).normalised()
     sketch.arrow(bend, bend + way * 0.1, colour=BLUE)
@@ -243,10 +243,10 @@ def world_lines(fine: Recording, runs: Mapping[str, Recording]) -> Figure:
     return figure
 
 
-def whirl(
+def fast_rotation(
     rod: Sweep, wall: Sweep, truth: float, spins: Array, turned: Mapping[str, Array]
 ) -> Figure:
-    """A rod that turns by `truth` radians to meet a wall, and how far each solver lets it turn."""
+    """A rod that rotates by `truth` radians to hit a wall, and the angle that each solver gives."""
     figure, (left, ax) = subplots(1, 2, size=(7.5, 2.8), width_ratios=(1, 1.6))
     sketch = flat(left, reach=0.45, aspect=0.95, centre=(0.03, 0, 0))
     _body(sketch, wall.shape, wall.pose, GREY)

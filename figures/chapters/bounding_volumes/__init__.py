@@ -8,7 +8,7 @@ from figures.chapters.bounding_volumes.diagrams import (
     swelling,
     turned_box,
 )
-from figures.chapters.bounding_volumes.wrapped import (
+from figures.chapters.bounding_volumes.volumes import (
     aeroplane_mesh,
     descent_step,
     flock,

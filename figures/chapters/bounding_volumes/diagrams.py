@@ -1,4 +1,4 @@
-"""Flat diagrams and plots about boxes and their false alarms."""
+"""Flat diagrams and plots about boxes and their false positives."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -31,7 +31,7 @@ def _shape(ax: Axes, points: Floats, colour: str, strength: float = 0.3, **style
 
 
 def intervals(cases: Mapping[str, tuple[AABB, AABB]]) -> Figure:
-    """Pairs of boxes, with their shadows on x and y."""
+    """Pairs of boxes, with their projections on x and y."""
     figure, panels = subplots(1, len(cases), size=(7.5, 2.5))
     for ax, (title, boxes) in zip(panels, cases.items(), strict=True):
         sketch = _flat(ax, reach=2.6, centre=(1.8, 1.8, 0))
@@ -47,7 +47,7 @@ def intervals(cases: Mapping[str, tuple[AABB, AABB]]) -> Figure:
 
 
 def turned_box() -> Figure:
-    """The reach of a turned box along x, as the sum of its half sides' shadows."""
+    """The extent of a rotated box along x, as the sum of the projections of its half sides."""
     figure, ax = subplots(size=(7.5, 2.6))
     sketch = _flat(ax, reach=1.75, aspect=2.6, centre=(0.2, -0.25, 0))
     box = OBB(0 * X, Vec3(3.6, 1.5, 1.0), Quat.from_axis_angle(Z, 0.42))
@@ -76,8 +76,10 @@ def swelling(boxes: Sequence[AABB], degrees: float) -> Figure:
     _flat(left, reach=1.05 * boxes[-1].upper.x, aspect=1.3)
     for box in boxes[::3]:
         _shape(left, box.corners, RED, 0.04, linewidth=0.7)
-    turns = (Quat.from_axis_angle(Z, math.radians(degrees * step)) for step in range(len(boxes)))
-    sticks = [OBB(0 * X, boxes[0].upper - boxes[0].lower, turn) for turn in turns]
+    rotations = (
+        Quat.from_axis_angle(Z, math.radians(degrees * step)) for step in range(len(boxes))
+    )
+    sticks = [OBB(0 * X, boxes[0].upper - boxes[0].lower, turn) for turn in rotations]
     _shape(left, sticks[-1].corners, BLUE, 0.7)
     widths = [box.upper.x - box.lower.x for box in boxes]
     right.plot(widths, "o", color=RED, markersize=3, label="from the last box")
@@ -100,25 +102,25 @@ def _tiles(ax: Axes, *sticks: OBB) -> None:
 
 
 def alarm_regions() -> Figure:
-    """Where the centre of one stick must be for it to raise an alarm with another."""
+    """Where the centre of one stick must be for its bounding volume to overlap another's."""
     figure, panels = subplots(1, 3, size=(7.5, 2.6))
     a, b = (OBB(0 * X, Vec3(1.0, 0.1, 0.1), Quat.from_axis_angle(Z, turn)) for turn in (0.3, 1.1))
     angles = np.linspace(0, math.tau, 64, endpoint=False)
     circle = math.hypot(0.5, 0.05) * np.c_[np.cos(angles), np.sin(angles), 0 * angles]
-    wrappers = {
+    volumes = {
         "spheres overlap": (circle, circle),
         "tight boxes overlap": (a.aabb().corners, b.aabb().corners),
         "sticks touch": (a.corners, b.corners),
     }
-    for ax, (title, (first, second)) in zip(panels, wrappers.items(), strict=True):
+    for ax, (title, (first, second)) in zip(panels, volumes.items(), strict=True):
         sketch = _flat(ax, reach=1.3, aspect=1.1, centre=(0.2, -0.05, 0))
         region = (first[:, None] - second).reshape(-1, 3)
         _shape(ax, region, GREY, 0.15, linestyle="--")
         towards = np.array([0.75, -0.66, 0])
         faces = ConvexHull(region[:, :2]).equations
         place = towards / (faces[:, :2] @ towards[:2] / -faces[:, 2]).max()
-        for wrapper, stick, at, colour in ((first, a, 0 * place, BLUE), (second, b, place, ORANGE)):
-            _shape(ax, wrapper + at, colour, 0.1, linewidth=0.7)
+        for volume, stick, at, colour in ((first, a, 0 * place, BLUE), (second, b, place, ORANGE)):
+            _shape(ax, volume + at, colour, 0.1, linewidth=0.7)
             _shape(ax, stick.corners + at, colour, 0.9)
         sketch.dots(place, size=5)
         ax.set_title(title, loc="center")

@@ -5,7 +5,7 @@ from figures.chapters.broad_phase.level import cut_triangle, level_mesh, on_the_
 from figures.chapters.broad_phase.searches import (
     cell_costs,
     contest,
-    fence,
+    fat_aabb,
     grid_rule,
     growth,
     pair_table,
@@ -20,7 +20,7 @@ __all__ = [
     "cloud",
     "contest",
     "cut_triangle",
-    "fence",
+    "fat_aabb",
     "grid_rule",
     "growth",
     "layout",

@@ -31,7 +31,7 @@ _METHODS = {
 _CRATE = tint(SKY, 0.45)
 
 
-def _plan(ax: Axes, lower: ArrayLike, upper: ArrayLike, **style: Any) -> None:
+def _top_view(ax: Axes, lower: ArrayLike, upper: ArrayLike, **style: Any) -> None:
     """Boxes as rectangles in x and z."""
     (x0, _, z0), (x1, _, z1) = (np.reshape(each, (-1, 3)).T for each in (lower, upper))
     corners = np.transpose([(x0, z0), (x1, z0), (x1, z1), (x0, z1)], (2, 0, 1))
@@ -39,8 +39,8 @@ def _plan(ax: Axes, lower: ArrayLike, upper: ArrayLike, **style: Any) -> None:
     ax.add_collection(PolyCollection(list(corners), **(usual | style)))
 
 
-def _frame(ax: Axes, boxes: Boxes, room: float = 0.5) -> None:
-    (x0, _, z0), (x1, _, z1) = boxes[0].min(axis=0) - room, boxes[1].max(axis=0) + room
+def _frame(ax: Axes, boxes: Boxes, margin: float = 0.5) -> None:
+    (x0, _, z0), (x1, _, z1) = boxes[0].min(axis=0) - margin, boxes[1].max(axis=0) + margin
     ax.set(xlim=(x0, x1), ylim=(z0, z1), xlabel="$x$ (m)", ylabel="$z$ (m)", aspect="equal")
     ax.grid(False)
 
@@ -48,9 +48,9 @@ def _frame(ax: Axes, boxes: Boxes, room: float = 0.5) -> None:
 def two_roads(straight: Boxes, bent: Boxes) -> Figure:
     figure, ax = subplots(size=(7.5, 3.7))
     drop = np.array([0, 0, 14])
-    _plan(ax, straight[0] - drop, straight[1] - drop, facecolor=BLUE, edgecolor=BLUE)
-    _plan(ax, *bent, facecolor=RED, edgecolor=RED)
-    _frame(ax, (straight[0] - drop, np.maximum(straight[1], bent[1])), room=4)
+    _top_view(ax, straight[0] - drop, straight[1] - drop, facecolor=BLUE, edgecolor=BLUE)
+    _top_view(ax, *bent, facecolor=RED, edgecolor=RED)
+    _frame(ax, (straight[0] - drop, np.maximum(straight[1], bent[1])), margin=4)
     ax.text(200, -7, "straight", color=BLUE, ha="right")
     ax.text(104, 50, "bent", color=RED)
     return figure
@@ -60,7 +60,7 @@ def pair_table(boxes: Boxes, pairs: Floats) -> Figure:
     """A yard of crates, and a square for each pair of them."""
     figure, (left, right) = subplots(1, 2, size=(7.5, 2.9), width_ratios=(1.6, 1))
     n = len(boxes[0])
-    _plan(
+    _top_view(
         left, *boxes, facecolor=[ORANGE if box in pairs else _CRATE for box in range(n)], alpha=0.7
     )
     _frame(left, boxes)
@@ -72,7 +72,7 @@ def pair_table(boxes: Boxes, pairs: Floats) -> Figure:
 
 
 def sweep_step(ax: Axes, boxes: Boxes, trace: Trace[Any, Any], test: int) -> None:
-    """The boxes, their shadows on x in sorted order, and one test of the sweep."""
+    """The boxes, their intervals on x in sorted order, and one test of sweep and prune."""
     lower, upper = boxes
     step, order = trace.steps[test - 1], np.argsort(lower[:, 0])
     lower, upper = lower[order], upper[order]
@@ -83,10 +83,10 @@ def sweep_step(ax: Axes, boxes: Boxes, trace: Trace[Any, Any], test: int) -> Non
     ]
     rows = lower[:, 2].min() - 0.5 - 0.2 * np.arange(len(lower))
     ax.axvspan(lower[a, 0], upper[a, 0], color=BLUE, alpha=0.1, linewidth=0)
-    _plan(ax, lower, upper, facecolor=colours, alpha=0.85)
+    _top_view(ax, lower, upper, facecolor=colours, alpha=0.85)
     shadows = np.transpose([(lower[:, 0], rows), (upper[:, 0], rows)], (2, 0, 1))
     ax.add_collection(LineCollection(list(shadows), colors=colours, linewidths=3.5))
-    _frame(ax, boxes, room=0.3)
+    _frame(ax, boxes, margin=0.3)
     ax.set(ylim=(rows[-1] - 0.3, upper[:, 2].max() + 0.2), yticks=[], ylabel="")
     verdict = "a pair" if step.overlapping else "apart"
     ax.set_title(f"test {test} of {len(trace.steps)}: {verdict}")
@@ -98,15 +98,15 @@ def grid_rule() -> Figure:
     lower = np.array([(0.4, 0, 0.5), (2.7, 0, 1.3), (3.3, 0, 1.7), (6.3, 0, 2.3), (4.6, 0, 0.2)])
     upper = lower + 1
     for start, end in zip(lower // 2 * 2, upper // 2 * 2 + 2, strict=True):
-        _plan(left, start, end, facecolor=ORANGE, alpha=0.22, linewidth=0)
-    _plan(left, lower, upper, alpha=0.85)
+        _top_view(left, start, end, facecolor=ORANGE, alpha=0.22, linewidth=0)
+    _top_view(left, lower, upper, alpha=0.85)
     left.plot(3.3, 1.7, "o", color=RED)
     left.set(xlim=(0, 8), ylim=(0, 4), xticks=range(0, 9, 2), yticks=range(0, 5, 2))
     left.set(xlabel="$x$ (m)", ylabel="$z$ (m)", aspect="equal")
     left.grid(color=GREY)
-    _plan(right, (0, 0, 0), (2, 0, 2), facecolor=tint(ORANGE, 0.25), edgecolor=GREY)
-    _plan(right, (-0.5, 0, -0.5), (2.5, 0, 2.5), facecolor="none", linestyle="--", linewidth=1)
-    _plan(right, [(-1, 0, 0.1), (2, 0, 1)], [(0, 0, 1.1), (3, 0, 2)], alpha=0.7)
+    _top_view(right, (0, 0, 0), (2, 0, 2), facecolor=tint(ORANGE, 0.25), edgecolor=GREY)
+    _top_view(right, (-0.5, 0, -0.5), (2.5, 0, 2.5), facecolor="none", linestyle="--", linewidth=1)
+    _top_view(right, [(-1, 0, 0.1), (2, 0, 1)], [(0, 0, 1.1), (3, 0, 2)], alpha=0.7)
     right.plot([-0.5, 2.5], [0.6, 1.5], "o", color=INK, markersize=4)
     for start, end, height, text in [
         (0, 2, 0.3, "$c$"),
@@ -155,9 +155,9 @@ def tree_levels(boxes: Boxes) -> Figure:
         children = [(node, int(nodes.array["child"][node])) for node in level]
         level = [k for node, child in children for k in ((child, child + 1) if child else (node,))]
         lower, upper = nodes.array["bounds"][level].swapaxes(0, 1)
-        _plan(ax, lower, upper, facecolor=tint(GREEN, 0.12), linewidth=0)
-        _plan(ax, *boxes, linewidth=0.4)
-        _plan(ax, lower, upper, facecolor="none", edgecolor=GREEN, linewidth=1.4)
+        _top_view(ax, lower, upper, facecolor=tint(GREEN, 0.12), linewidth=0)
+        _top_view(ax, *boxes, linewidth=0.4)
+        _top_view(ax, lower, upper, facecolor="none", edgecolor=GREEN, linewidth=1.4)
         _frame(ax, boxes)
         ax.set_title(f"level {depth}: {len(level)} nodes")
         ax.label_outer()
@@ -194,7 +194,7 @@ def contest(panels: Sequence[Axes], name: str, costs: Mapping[str, int], pairs: 
         upper.max(axis=0) - lower.min(axis=0),
     )
     scale = 1 / max(span[0] / 1.5, span[2])
-    _plan(left, (lower - centre) * scale, (upper - centre) * scale, edgecolor=BLUE)
+    _top_view(left, (lower - centre) * scale, (upper - centre) * scale, edgecolor=BLUE)
     left.set(xlim=(-0.77, 0.77), ylim=(-0.52, 0.52), aspect="equal")
     left.set_title(f"{span[0]:.0f} m wide, {view}")
     left.set_axis_off()
@@ -207,8 +207,8 @@ def contest(panels: Sequence[Axes], name: str, costs: Mapping[str, int], pairs: 
     right.grid(False)
 
 
-def fence(speeds: Floats, measured: ArrayLike, derived: Callable[[Floats], Floats]) -> Figure:
-    """A body's path in its fence, and how many steps the fence lasts."""
+def fat_aabb(speeds: Floats, measured: ArrayLike, derived: Callable[[Floats], Floats]) -> Figure:
+    """A body's swept AABB inside its fat AABB, and for how many steps the fat AABB stays valid."""
     figure, (left, right) = subplots(1, 2, size=(7.5, 2.5))
     sketch = Sketch(left, reach=0.62, aspect=1.55, centre=(0.1, 0, 0), azimuth=0, elevation=0)
     tilt = Quat.from_axis_angle((0, 0, 1), 0.25)
@@ -222,8 +222,8 @@ def fence(speeds: Floats, measured: ArrayLike, derived: Callable[[Floats], Float
             layer=int(x == 0),
         )
     sketch.arrow((0, 0, 1), (0.2, 0, 1), layer=2)
-    for room, colour, text in ((0.01, BLUE, "path"), (0.2, RED, "fence")):
-        x0, x1, y = -0.437 - room, 0.637 + room, 0.293 + room
+    for margin, colour, text in ((0.01, BLUE, "path"), (0.2, RED, "fence")):
+        x0, x1, y = -0.437 - margin, 0.637 + margin, 0.293 + margin
         outline = [(x0, -y, 0), (x1, -y, 0), (x1, y, 0), (x0, y, 0), (x0, -y, 0)]
         sketch.line(outline, colour=colour, dashed=text == "fence")
         sketch.label((x0, y, 0), text, colour=colour, offset=(16, 7))

@@ -51,7 +51,7 @@ def _silhouette(sketch: Sketch, points: Floats) -> None:
     sketch.ax.fill(*outline.T, facecolor=tint(GREEN, 0.1), edgecolor=GREEN, zorder=0.5)
 
 
-def _cage(sketch: Sketch, corners: Floats) -> None:
+def _wireframe(sketch: Sketch, corners: Floats) -> None:
     """A convex solid's edges, the far ones faint."""
     _silhouette(sketch, corners)
     hull = ConvexHull(corners)
@@ -67,11 +67,11 @@ def _cage(sketch: Sketch, corners: Floats) -> None:
     _lines(sketch, near, GREEN, 0.9)
 
 
-def _wrap(ax: Axes, volume: Any, pose: Pose, reach: float, aspect: float) -> None:
+def _aeroplane_in_volume(ax: Axes, volume: Any, pose: Pose, reach: float, aspect: float) -> None:
     sketch = Sketch(ax, reach=reach, aspect=aspect, centre=(0, 0.12, 0), **_VIEW)
     aeroplane(sketch, pose.to_world)
     if isinstance(volume, BoundingSphere):
-        _bubble(sketch, volume, GREEN, 0.1)
+        _sphere_outline(sketch, volume, GREEN, 0.1)
     elif isinstance(volume, BoundingCylinder):
         angles = np.linspace(0, 2 * np.pi, 49)
         rim = volume.radius * np.c_[np.cos(angles), 0 * angles, np.sin(angles)] + volume.centre
@@ -82,10 +82,10 @@ def _wrap(ax: Axes, volume: Any, pose: Pose, reach: float, aspect: float) -> Non
             sketch, np.stack([bottom[:-1], bottom[1:]], axis=1), tint(GREEN, 0.35), 0.7, behind=True
         )
     else:
-        _cage(sketch, volume.corners)
+        _wireframe(sketch, volume.corners)
 
 
-def _bubble(sketch: Sketch, sphere: BoundingSphere, colour: str, strength: float) -> None:
+def _sphere_outline(sketch: Sketch, sphere: BoundingSphere, colour: str, strength: float) -> None:
     angles = np.linspace(0, 2 * np.pi, 65)
     rim = sketch.project(sphere.centre) + sphere.radius * np.c_[np.cos(angles), np.sin(angles)]
     sketch.ax.fill(*rim.T, facecolor=(colour, strength), edgecolor=colour, zorder=0.5)
@@ -111,14 +111,14 @@ def flock(poses: Sequence[Pose], pair: Mapping[int, BoundingSphere]) -> Figure:
     )
     for index, sphere in pair.items():
         aeroplane(close, poses[index].to_world)
-        _bubble(close, sphere, GREEN, 0.1)
+        _sphere_outline(close, sphere, GREEN, 0.1)
     return figure
 
 
 def gallery(volumes: Mapping[str, Any], reach: float) -> Figure:
     figure, panels = subplots(1, len(volumes), size=(7.5, 2.2))
     for ax, (name, volume) in zip(panels, volumes.items(), strict=True):
-        _wrap(ax, volume, Pose(), reach, aspect=1.3)
+        _aeroplane_in_volume(ax, volume, Pose(), reach, aspect=1.3)
         ax.set_title(f"{name}: {volume.volume:.1f} m³", loc="center")
     return figure
 
@@ -131,9 +131,9 @@ def turning(
     chosen: str,
     sizes: Mapping[str, Sequence[float]],
 ) -> None:
-    """One volume at one angle, and every volume's size over half a turn."""
+    """One volume at one angle, and every volume's size over 180° of rotation."""
     left, right = panels
-    _wrap(left, volume, pose, reach=1.85, aspect=1.1)
+    _aeroplane_in_volume(left, volume, pose, reach=1.85, aspect=1.1)
     for name, curve in sizes.items():
         style: dict[str, Any] = (
             {"color": GREEN, "zorder": 3} if name == chosen else {"color": tint(GREY, 0.35)}
@@ -165,7 +165,7 @@ def levels(hierarchy: Hierarchy, depths: Sequence[int]) -> Figure:
 def descent_step(
     panels: Sequence[Axes], poses: Sequence[Pose], trace: Trace[Any, Any], test: int
 ) -> None:
-    """One test of a descent, and its place among all of them."""
+    """One test in the traversal of two hierarchies, and its place among all of them."""
     left, right = panels
     step, middle = trace.steps[test - 1], (poses[0].position + poses[1].position) / 2
     sketch = Sketch(left, reach=1.3, aspect=1.35, centre=middle, azimuth=0.1, elevation=0.7)
