@@ -70,11 +70,11 @@ class Slider(Control):
             self.label += f" ({unit})"
         self._low, self._high, self._value, self._step, self._log = low, high, value, step, log
 
-    def _is_whole(self) -> bool:
+    def _is_integer(self) -> bool:
         numbers = self._low, self._high, self._step
         return not self._log and all(isinstance(number, int) for number in numbers)
 
-    def _track(self) -> tuple[float, float, float]:
+    def _range(self) -> tuple[float, float, float]:
         """The ends and the step, in powers of ten if the scale is logarithmic."""
         low, high = (
             map(math.log10, (self._low, self._high)) if self._log else (self._low, self._high)
@@ -82,16 +82,16 @@ class Slider(Control):
         return low, high, self._step or (high - low) / 100
 
     def _stops(self) -> list[Any]:
-        low, high, step = self._track()
+        low, high, step = self._range()
         places = [low + i * step for i in range(math.floor((high - low) / step + 1e-9) + 1)]
-        if self._is_whole():
+        if self._is_integer():
             return places
         # Rounded, so that six steps of 0.05 make 0.3.
         return [float(f"{10**place if self._log else round(place, 12):.12g}") for place in places]
 
     def _widget(self) -> Any:
-        low, high, step = self._track()
-        if self._is_whole():
+        low, high, step = self._range()
+        if self._is_integer():
             return ipywidgets.IntSlider(self._value, min=low, max=high, step=step)
         kind = ipywidgets.FloatLogSlider if self._log else ipywidgets.FloatSlider
         readout = ".3g" if self._log else f".{_decimal_places(step)}f"

@@ -1,7 +1,7 @@
 """A plot that is quick to redraw.
 
-Most of matplotlib's time goes on layout, ticks and their labels. So the plot keeps a picture of its
-empty axes, and paints only the data over it for as long as the axes stay the same.
+Most of matplotlib's time is spent on layout, ticks and their labels. So the plot caches a picture
+of its empty axes, and while they stay the same it paints only the data over it (blitting).
 """
 
 from collections.abc import Callable
@@ -27,19 +27,19 @@ class LivePlot:
         self._grid = (1, panels) if isinstance(panels, int) else panels
         self._options = options
         self.widget = ipywidgets.Image(format="png", layout={"max_width": "100%"})
-        self._start_afresh()
+        self._reset()
 
-    def _start_afresh(self) -> None:
+    def _reset(self) -> None:
         self._figure, self._axes = subplots(*self._grid, **self._options)
         self._canvas = FigureCanvasAgg(self._figure)
-        self._own_parts = self._figure.get_children()
-        self._frames: object = None
+        self._initial_artists = self._figure.get_children()
+        self._background_keys: object = None
         self._background: Any = None
         self._title_places: list[tuple[float, float]] = []
 
     def _is_plain(self) -> bool:
         """False for 3D or polar axes, and once a colour bar, a twin or a heading is added."""
-        return self._figure.get_children() == self._own_parts and all(
+        return self._figure.get_children() == self._initial_artists and all(
             ax.name == "rectilinear" for ax in self._figure.axes
         )
 
@@ -50,7 +50,7 @@ class LivePlot:
                 ax.clear()
                 ax.set_aspect("auto")
         else:
-            self._start_afresh()
+            self._reset()
         draw(self._axes)
         if self._is_plain():
             self._paint_over_background()
@@ -62,11 +62,13 @@ class LivePlot:
 
     def _paint_over_background(self) -> None:
         contents = [artist for ax in self._figure.axes for artist in _contents(ax)]
-        if [_frame(ax) for ax in self._figure.axes] == self._frames:
+        if [_background_key(ax) for ax in self._figure.axes] == self._background_keys:
             self._canvas.restore_region(self._background)
         else:
             self._draw_background(contents)
-            self._frames = [_frame(ax) for ax in self._figure.axes]  # as the layout left them
+            self._background_keys = [
+                _background_key(ax) for ax in self._figure.axes
+            ]  # as the layout left them
         for title, place in zip(self._titles(), self._title_places, strict=True):
             title.set_position(place)
         for artist in contents:
@@ -97,7 +99,7 @@ class LivePlot:
         ]
 
     def still(self) -> Image.Image:
-        self._frames = None  # Saving lays the figure out again, and may move the axes.
+        self._background_keys = None  # Saving lays the figure out again, and may move the axes.
         return picture_of(self._figure)
 
 
@@ -111,7 +113,7 @@ def _contents(ax: Axes) -> list[Artist]:
     return sorted(artists, key=Artist.get_zorder)
 
 
-def _frame(ax: Axes) -> object:
+def _background_key(ax: Axes) -> object:
     """Whatever decides how the empty axes look and how much room they get."""
     ax.apply_aspect()
     title_lines = [len(ax.get_title(side).splitlines()) for side in ("left", "center", "right")]

@@ -35,9 +35,9 @@ def png(picture: Image.Image) -> bytes:
 
 
 def quick_png(picture: Image.Image) -> bytes:
-    """Encode an RGB picture in a third of Pillow's least time, which goes on choosing filters.
+    """Encode an RGB picture without filters, in a third of the time that Pillow needs at best.
 
-    A plot is mostly blank, so it is no larger without them.
+    Pillow spends its time on choosing filters. A plot is mostly blank, so it gains nothing by them.
     """
 
     def chunk(kind: bytes, content: bytes) -> bytes:
@@ -55,8 +55,8 @@ def quick_png(picture: Image.Image) -> bytes:
 def in_256_colours(picture: Image.Image) -> Image.Image:
     """The picture on a palette, which makes a stored still far smaller.
 
-    Each colour chosen is the one served worst so far, by its error and its area together. Pillow's
-    methods heed one or the other, and so put bands in a fading floor or recolour thin lines.
+    Each new palette colour is the one with the largest error so far, weighted by its area. Pillow's
+    methods use only error or only area, so they put bands in a fading floor or recolour thin lines.
     """
     bytes_of = np.asarray(picture.convert("RGBX"))
     codes, places, areas = np.unique(
@@ -89,7 +89,7 @@ def stacked(pictures: Sequence[Image.Image]) -> Image.Image:
 
 
 def page_width(picture: Image.Image) -> int:
-    """How wide the picture stands on the page, in CSS pixels."""
+    """How wide the picture is on the page, in CSS pixels."""
     return round(picture.width * PAGE_DPI / DPI)
 
 

@@ -17,7 +17,7 @@ from physics import SimulationError
 
 _LINE_HEIGHT = 0.18  # inches, of the settings printed above a still
 _LETTERS_PER_INCH = 15
-_UNBREAKABLE = "\N{NO-BREAK SPACE}"
+_NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
 _STYLES = f"""<style>
 .figures-panel .widget-inline-hbox .widget-readout {{min-width: 56px; max-width: none}}
 .figures-problem {{border-left: 4px solid {RED}; padding: 4px 10px; line-height: 1.4}}
@@ -50,7 +50,7 @@ class Panel:
         self._message = ipywidgets.HTML(layout={"display": "none"})
         row = ipywidgets.Box(list(self._inputs.values()), layout={"flex_flow": "row wrap"})
         width = f"{SIZE[0] * PAGE_DPI + 8:.0f}px"
-        parts = [row, self._message, *views, _unseen_parts(alt)]
+        parts = [row, self._message, *views, _hidden_elements(alt)]
         self._box = ipywidgets.VBox(parts, layout={"max_width": width})
         self._box.add_class("figures-panel")
         PANELS[self._box.model_id] = self
@@ -72,7 +72,7 @@ class Panel:
         except (ValueError, SimulationError) as error:
             self._report(str(error) or type(error).__name__)
         except Exception as error:
-            # A bug keeps its traceback, but JupyterLab files that in a log that few readers open.
+            # A bug keeps its traceback, but JupyterLab writes that to a log that few readers open.
             self._report(f"{type(error).__name__}: {error}")
             raise
         else:
@@ -94,7 +94,7 @@ class Panel:
         """The controls' values in print, for a reader who has only the still."""
         settings = [f"{c.label}: {c._wording(self._inputs[c.name].value)}" for c in self._controls]
         settings.append("run the cell to take the controls")
-        text = "  ·  ".join(setting.replace(" ", _UNBREAKABLE) for setting in settings)
+        text = "  ·  ".join(setting.replace(" ", _NO_BREAK_SPACE) for setting in settings)
         lines = textwrap.wrap(text, round(width * _LETTERS_PER_INCH))
         figure = blank_figure((width, _LINE_HEIGHT * len(lines) + 0.1))
         figure.set_facecolor(PALE)
@@ -131,7 +131,7 @@ def _labelled_widget(control: Control, letters: int) -> Any:
     return widget
 
 
-def _unseen_parts(alt: str) -> Any:
+def _hidden_elements(alt: str) -> Any:
     """The panel's styles, and its alt text, for which an image widget has no place."""
     label = f'<div role="img" aria-label="{html.escape(alt)}"></div>'
     return ipywidgets.HTML(

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from figures._controls import Control
-from figures._instalments import Instalments
 from figures._live_plot import LivePlot
 from figures._output import checked_alt, picture_of, publish, stacked
 from figures._panel import Panel
+from figures._progressive_recording import ProgressiveRecording
 from figures._style import SIZE
 from figures._viewer.camera import Camera
 from figures._viewer.scene import Options, Scene, scene_of
@@ -29,7 +29,9 @@ class Player:
 
     def __init__(self, scene: Scene, alt: str, caption: str | None) -> None:
         self._scene, self._alt, self._caption = scene, checked_alt(alt), caption
-        self._widget = PlayerWidget(alt=alt, overlaid=True)  # It then needs no more of the kernel.
+        self._widget = PlayerWidget(
+            alt=alt, with_overlays=True
+        )  # It then needs no more of the kernel.
         self._widget.show(scene)
 
     def _ipython_display_(self) -> None:
@@ -112,7 +114,7 @@ def experiment(
     options = Options(labels=labels, overlays=overlays, camera=camera, colours=colours, time=time)
     _check_seconds(seconds)
     player = PlayerWidget(
-        alt=checked_alt(alt), overlaid=bool(options.overlays), opens_early=seconds is not None
+        alt=checked_alt(alt), with_overlays=bool(options.overlays), progressive=seconds is not None
     )
     plots = [LivePlot(panels, size=size)] if plot else []
     scene: Scene
@@ -145,9 +147,9 @@ def _record_and_show(
         scene = scene_of([world.record(seconds) for world in worlds], options)
         player.show(scene)
         return scene
-    instalments = Instalments(worlds, player.needed_to_open, seconds)
-    player.show_start(scene_of(instalments.starts, options), instalments.planned_times)
-    scene = scene_of(instalments.finish(), options)
+    recording = ProgressiveRecording(worlds, player.needed_to_open, seconds)
+    player.show_start(scene_of(recording.starts, options), recording.planned_times)
+    scene = scene_of(recording.finish(), options)
     player.show_rest(scene)
     return scene
 

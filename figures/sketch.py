@@ -37,7 +37,7 @@ def tint(colour: Any, strength: float) -> tuple[float, float, float]:
     return red, green, blue
 
 
-class _Piece(NamedTuple):
+class _Primitive(NamedTuple):
     order: tuple[int, float]  # layer, then nearness
     path: Path
     edge: Any
@@ -47,11 +47,11 @@ class _Piece(NamedTuple):
 
 
 class _Painter(Artist):
-    """Paints pieces from back to front. An artist for each would be too slow for a slider."""
+    """Paints primitives from back to front. An artist for each would be too slow for a slider."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.pieces: list[_Piece] = []
+        self.primitives: list[_Primitive] = []
         self.set_zorder(2)
         self.set_in_layout(False)
 
@@ -61,12 +61,12 @@ class _Painter(Artist):
         pen, transform = renderer.new_gc(), self.get_transform().frozen()
         pen.set_clip_rectangle(self.get_clip_box())
         pen.set_snap(False)
-        for piece in sorted(self.pieces, key=lambda piece: piece.order):
-            pen.set_foreground(piece.edge)
-            pen.set_linewidth(piece.width)
-            pen.set_capstyle("butt" if piece.dashed else "round")
-            pen.set_dashes(0, [3.5, 2.5] if piece.dashed else None)
-            renderer.draw_path(pen, piece.path, transform, piece.fill)  # type: ignore[arg-type]
+        for primitive in sorted(self.primitives, key=lambda primitive: primitive.order):
+            pen.set_foreground(primitive.edge)
+            pen.set_linewidth(primitive.width)
+            pen.set_capstyle("butt" if primitive.dashed else "round")
+            pen.set_dashes(0, [3.5, 2.5] if primitive.dashed else None)
+            renderer.draw_path(pen, primitive.path, transform, primitive.fill)  # type: ignore[arg-type]
         pen.restore()
 
 
@@ -74,7 +74,7 @@ class Sketch:
     """A view of the space within `reach` of `centre`, drawn on `ax`.
 
     The eye is `azimuth` radians round from +z towards +x, and `elevation` above the horizon. The
-    view is `aspect` times as wide as it is high. Pieces are sorted by the depth of their middles;
+    view is `aspect` times as wide as it is high. Primitives are sorted by their mean depth;
     where that is not enough, a higher `layer` is always painted over a lower one.
     """
 
@@ -103,9 +103,9 @@ class Sketch:
 
     def project(self, points: ArrayLike) -> NDArray[Any]:
         """Where points fall on `ax`, for drawing on it directly."""
-        return self._seen(points)[..., :2]
+        return self._to_view_space(points)[..., :2]
 
-    def _seen(self, points: ArrayLike) -> NDArray[Any]:
+    def _to_view_space(self, points: ArrayLike) -> NDArray[Any]:
         """Rightwards, upwards and towards the eye."""
         array = np.asarray(points, dtype=float)
         if array.shape[-1:] != (3,):
@@ -115,7 +115,7 @@ class Sketch:
     def _add(self, seen: NDArray[Any], layer: int, *style: Any, **options: Any) -> None:
         order = (layer, float(seen[:, 2].mean()))
         outline = np.vstack([seen, seen[:1]]) if options.get("fill") else seen
-        self._painter.pieces.append(_Piece(order, Path(outline[:, :2]), *style, **options))
+        self._painter.primitives.append(_Primitive(order, Path(outline[:, :2]), *style, **options))
 
     def line(
         self,
@@ -127,8 +127,8 @@ class Sketch:
         layer: int = 0,
     ) -> None:
         """A line through two or more points. `width` is in printer's points."""
-        seen = self._seen(points)
-        if dashed:  # Kept whole, or the pattern would start afresh in each piece.
+        seen = self._to_view_space(points)
+        if dashed:  # Kept whole, or the pattern would restart in each segment.
             self._add(seen, layer, colour, width, dashed=True)
             return
         if len(seen) == 2:
@@ -148,15 +148,17 @@ class Sketch:
         layer: int = 0,
     ) -> None:
         """An arrow, with its label beyond the tip."""
-        self._pointed_line(np.array([start, end], dtype=float), colour, width, layer)
+        self._line_with_arrowhead(np.array([start, end], dtype=float), colour, width, layer)
         along = self.project(end) - self.project(start)
         length = math.hypot(*along)
         if label:
             right, up = along / length if length else (0, 1)
             self.label(end, label, colour=colour, offset=(10 * right, 10 * up))
 
-    def _pointed_line(self, points: NDArray[Any], colour: Any, width: float, layer: int) -> None:
-        seen = self._seen(points)
+    def _line_with_arrowhead(
+        self, points: NDArray[Any], colour: Any, width: float, layer: int
+    ) -> None:
+        seen = self._to_view_space(points)
         if (length := np.linalg.norm(np.diff(seen[:, :2], axis=0), axis=1).sum()) < 1e-12:
             return
         size = min(0.075 * self._reach, 0.6 * length)
@@ -186,12 +188,12 @@ class Sketch:
         layer: int = 0,
     ) -> None:
         """A curved arrow from the point `start`, by `angle` about an `axis` through `centre`."""
-        self._pointed_line(_swept(centre, axis, start, angle), colour, width, layer)
+        self._line_with_arrowhead(_arc_points(centre, axis, start, angle), colour, width, layer)
 
     def circle(self, centre: VectorLike, axis: VectorLike, radius: float, **style: Any) -> None:
-        """A circle at right angles to `axis`. The options are those of `line`."""
+        """A circle perpendicular to `axis`. The options are those of `line`."""
         start = perpendicular(as_direction("axis", axis)) * radius + centre
-        self.line(_swept(centre, axis, start, math.tau), **style)
+        self.line(_arc_points(centre, axis, start, math.tau), **style)
 
     def label(
         self,
@@ -217,7 +219,7 @@ class Sketch:
         self, points: ArrayLike, *, colour: Any = INK, size: float = 6, layer: int = 1
     ) -> None:
         """One point or many. `size` is a dot's width in printer's points."""
-        for seen in self._seen(points).reshape(-1, 3):
+        for seen in self._to_view_space(points).reshape(-1, 3):
             self._add(np.array([seen, seen + 1e-4 * self._reach]), layer, colour, size)
 
     def polygon(
@@ -236,7 +238,7 @@ class Sketch:
         facing = math.copysign(1, normal.dot(self._eye)) * normal.dot(_LIGHT)
         light = 0.86 + 0.14 * facing / (normal.length() or 1)
         fill = (*(light * part for part in to_rgb(colour)), opacity)
-        self._add(self._seen(points), layer, edge or colour, 0.7 if edge else 0, fill=fill)
+        self._add(self._to_view_space(points), layer, edge or colour, 0.7 if edge else 0, fill=fill)
 
     def solid(
         self,
@@ -275,10 +277,10 @@ class Sketch:
     ) -> None:
         """A sphere, as its outline and the near half of its equator."""
         right = self._view[:, 0] * radius
-        rim = self._seen(_swept(centre, self._eye, right + tuple(centre), math.tau))
+        rim = self._to_view_space(_arc_points(centre, self._eye, right + tuple(centre), math.tau))
         self._add(rim, layer, INK, 0.7, fill=(*to_rgb(colour), opacity))
-        equator = _swept(centre, (0, 1, 0), tuple(centre) - right, math.pi)
-        self._add(self._seen(equator), layer, GREY, 0.6)
+        equator = _arc_points(centre, (0, 1, 0), tuple(centre) - right, math.pi)
+        self._add(self._to_view_space(equator), layer, GREY, 0.6)
 
     def axes(
         self,
@@ -299,11 +301,13 @@ class Sketch:
         count = int(reach / spacing + 1e-9)
         for at in np.arange(-count, count + 1) * spacing:
             for ends in ([(at, -reach), (at, reach)], [(-reach, at), (reach, at)]):
-                self._add(self._seen([(x, height, z) for x, z in ends]), -9, PALE, 1.0)
+                self._add(self._to_view_space([(x, height, z) for x, z in ends]), -9, PALE, 1.0)
 
 
-def _swept(centre: VectorLike, axis: VectorLike, start: VectorLike, angle: float) -> NDArray[Any]:
-    """Points on the path of `start` as it turns about the axis."""
+def _arc_points(
+    centre: VectorLike, axis: VectorLike, start: VectorLike, angle: float
+) -> NDArray[Any]:
+    """Points on the path of `start` as it rotates about the axis."""
     unit, arm = np.array(as_direction("axis", axis)), np.subtract(tuple(start), tuple(centre))
     along = unit * (unit @ arm)
     angles = np.linspace(0, angle, 73)[:, None]

@@ -25,7 +25,7 @@ _OPTIONS = {
     ".png": _VIEW | {"time", "width"},
 }
 _WIDTHS = {".gif": 648, ".png": round(SIZE[0] * DPI)}  # pixels
-_NARROWEST, _WIDEST = 100, 4000
+_MIN_WIDTH, _MAX_WIDTH = 100, 4000
 
 
 def export(
@@ -55,7 +55,7 @@ def export(
         if value is not None and name not in _OPTIONS[suffix]:
             raise ValueError(f"{name} has no effect on a {suffix} file; leave it out")
     if width is not None:
-        checks.between("width", checks.count("width", width), _NARROWEST, _WIDEST)
+        checks.between("width", checks.count("width", width), _MIN_WIDTH, _MAX_WIDTH)
     given = {name: value for name, value in view.items() if value is not None}
 
     with whole_file(path, overwrite=overwrite) as file:

@@ -15,9 +15,9 @@ from physics._support.progress import Progress
 
 _FRAME_TIME = 0.05  # seconds, unless the run's own frames are further apart
 _TICK = 0.01  # seconds; what a GIF counts in
-_FEWEST_TICKS, _MOST_TICKS = 2, 65535  # for one frame; browsers slow a shorter one down
+_MIN_TICKS, _MAX_TICKS = 2, 65535  # for one frame; browsers slow a shorter one down
 _SAMPLES = 5  # frames from which the palette is chosen
-_MOST_PIXELS = 10**9  # in all frames. Pillow holds them until the last is drawn, a byte for each.
+_MAX_PIXELS = 10**9  # in all frames. Pillow holds them until the last is drawn, a byte for each.
 
 
 def write_gif(scene: Scene, width: float, file: BinaryIO) -> None:
@@ -65,16 +65,16 @@ def _durations(moments: list[float]) -> list[int]:
     gaps = [after - before for before, after in itertools.pairwise(moments)]
     durations, shown = [], 0
     for end in [*moments[1:], moments[-1] + max(gaps, default=_FRAME_TIME)]:
-        ticks = max(round(end / _TICK) - shown, _FEWEST_TICKS)
-        durations.append(round(1000 * _TICK * min(ticks, _MOST_TICKS)))
+        ticks = max(round(end / _TICK) - shown, _MIN_TICKS)
+        durations.append(round(1000 * _TICK * min(ticks, _MAX_TICKS)))
         shown += ticks
     return durations
 
 
 def _check_size(frames: int, first: Image.Image) -> None:
-    if (pixels := frames * first.width * first.height) > _MOST_PIXELS:
+    if (pixels := frames * first.width * first.height) > _MAX_PIXELS:
         raise ValueError(
             f"a GIF of this run would take {pixels / 1e9:.2g} GB to make, and the limit is "
-            f"{_MOST_PIXELS / 1e9:g} GB; give a smaller width, record fewer seconds, "
+            f"{_MAX_PIXELS / 1e9:g} GB; give a smaller width, record fewer seconds, "
             "or export to .html"
         )

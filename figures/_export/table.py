@@ -27,7 +27,7 @@ def as_cell(text: str) -> str:
 def write_csv(run: Recording, file: BinaryIO) -> None:
     # Without the byte order mark Excel garbles accents.
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace", newline="")
-    # All text is quoted, as a spreadsheet may part cells at semicolons and tabs as well as commas.
+    # All text is quoted, as a spreadsheet may split cells at semicolons and tabs as well as commas.
     table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     bodies = [
         (body, as_cell(name or ""), run.kinds[body], int(run.enabled[body]))

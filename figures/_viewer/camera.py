@@ -12,8 +12,8 @@ from figures._viewer.meshes import Array
 from physics import Recording
 
 _MARGIN = 1.08
-_CROWD = 12  # among this many bodies or more, a few strays may leave the picture
-_STRAYS = 0.06  # the share that may leave on each side
+_MIN_BODIES_FOR_OUTLIERS = 12  # with this many bodies or more, a few may leave the picture
+_OUTLIER_FRACTION = 0.06  # the fraction that may leave on each side
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +45,7 @@ class Camera:
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """A camera with nothing left open."""
+    """A camera whose target and distance are both known."""
 
     target: Array
     distance: float
@@ -82,11 +82,11 @@ def axes_at(azimuth: float, elevation: float) -> Array:
 
 
 def fitted(camera: Camera, runs: Sequence[Recording], aspect: float) -> Viewpoint:
-    """Fill in what `camera` leaves open, so that the action just fits the picture."""
+    """Choose the values that `camera` omits, so that the moving bodies just fit the picture."""
     angles = float(camera.azimuth), float(camera.elevation)
     if camera.target and camera.distance:
         return Viewpoint(np.array(camera.target), float(camera.distance), *angles)
-    points = np.concatenate([_landmarks(run) for run in runs])
+    points = np.concatenate([_points_to_frame(run) for run in runs])
     axes = axes_at(*angles)
     slopes = np.array([aspect, 1]) * math.tan(LOOK.field_of_view / 2) / _MARGIN
     target = np.array(camera.target or _middle(points @ axes.T, slopes) @ axes)
@@ -103,16 +103,16 @@ def _middle(seen: Array, slopes: Array) -> Array:
     return np.append((low + high) / 2, back)
 
 
-def _landmarks(run: Recording) -> Array:
-    """The corners of bounding boxes throughout the run, but not of bodies that stray far."""
+def _points_to_frame(run: Recording) -> Array:
+    """The corners of bounding boxes throughout the run, without the outliers."""
     frames = np.linspace(0, len(run.times) - 1, 60).round().astype(int)
     bounds = run.bounds[frames]
     bounds = bounds[:, np.array(run.enabled, bool) & np.isfinite(bounds).all(axis=(0, 2, 3))]
     if bounds.size == 0:
         bounds = np.array([[[(-1.0, -1, -1), (1, 1, 1)]]])
-    elif bounds.shape[1] >= _CROWD:
-        lower = np.quantile(bounds[:, :, 0].min(axis=0), _STRAYS, axis=0)
-        upper = np.quantile(bounds[:, :, 1].max(axis=0), 1 - _STRAYS, axis=0)
+    elif bounds.shape[1] >= _MIN_BODIES_FOR_OUTLIERS:
+        lower = np.quantile(bounds[:, :, 0].min(axis=0), _OUTLIER_FRACTION, axis=0)
+        upper = np.quantile(bounds[:, :, 1].max(axis=0), 1 - _OUTLIER_FRACTION, axis=0)
         bounds = np.concatenate([bounds[:1], np.clip(bounds, lower, upper)])
     return box_corners(bounds).reshape(-1, 3)
 

@@ -18,12 +18,12 @@ class Look:
     gloss: float = 0.16
     crease: float = 0.38  # how much darker a sharp edge is drawn
     grid: float = 0.11  # the same for a plane's grid lines
-    ghost: float = 0.22  # how much shows of whatever has sunk into a plane
+    sunk_opacity: float = 0.22  # of the part of a body that has sunk into a plane
     field_of_view: float = 0.52  # radians, from top to bottom
 
     # These are multiples of the camera's distance, so that scenes of any size look alike.
-    fade: tuple[float, float] = (0.45, 1.25)  # a plane melts into the sky between these radii
-    shadow_reach: float = 0.8
+    fade: tuple[float, float] = (0.45, 1.25)  # a plane fades into the sky between these radii
+    shadow_extent: float = 0.8
     normal_length: float = 0.025
 
     velocity_time: float = 0.15  # seconds; a velocity's arrow shows this much travel

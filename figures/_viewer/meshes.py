@@ -13,7 +13,7 @@ from physics import Box, Capsule, Compound, ConvexHull, Cylinder, Plane, Sphere,
 
 Array = NDArray[Any]
 
-_SPHERE_DIVISIONS, _DISTANT_SPHERE_DIVISIONS = 12, 5  # along each edge of an octant
+_SPHERE_DIVISIONS, _LOW_DETAIL_SPHERE_DIVISIONS = 12, 5  # along each edge of an octant
 _MARKING = 0.45  # how much paler every other octant of a ball is
 _SIDES = 40  # of a cylinder
 _HULL_CREASE, _MESH_CREASE = np.cos(np.radians([5, 30]))  # a sharper bend than this is outlined
@@ -27,11 +27,11 @@ class Mesh:
     normals: Array  # (triangles, 3, 3), at the corners
     markings: Array  # (triangles,), from 0 for the body's colour to 1 for white
     creases: Array  # (triangles, 3), whether the edge opposite each corner is outlined
-    endless: bool = False  # a plane: stretched to the horizon, ruled with a grid, casts no shadow
-    distant: "Mesh | None" = None  # fewer triangles, for when the body is small on the screen
+    infinite: bool = False  # a plane: stretched to the horizon, drawn with a grid, casts no shadow
+    low_detail: "Mesh | None" = None  # fewer triangles, for when the body is small on the screen
 
 
-_MODELS: WeakKeyDictionary[object, Mesh] = WeakKeyDictionary()
+_MESH_CACHE: WeakKeyDictionary[object, Mesh] = WeakKeyDictionary()
 
 
 def mesh_of(shape: object) -> tuple[Mesh, tuple[float, ...]]:
@@ -48,9 +48,9 @@ def mesh_of(shape: object) -> tuple[Mesh, tuple[float, ...]]:
         case Capsule():
             return _capsule(shape.height / shape.radius), (shape.radius,) * 3
         case ConvexHull() | Compound() | TriangleMesh():
-            if shape not in _MODELS:
-                _MODELS[shape] = _model(shape)
-            return _MODELS[shape], (1.0, 1.0, 1.0)
+            if shape not in _MESH_CACHE:
+                _MESH_CACHE[shape] = _model(shape)
+            return _MESH_CACHE[shape], (1.0, 1.0, 1.0)
     raise TypeError(f"the viewer cannot draw a {type(shape).__name__}")
 
 
@@ -59,15 +59,15 @@ def _face_normals(corners: Array) -> Array:
     return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
 
 
-def of_quadrilaterals(quadrilaterals: Array, *, endless: bool = False) -> Mesh:
+def of_quadrilaterals(quadrilaterals: Array, *, infinite: bool = False) -> Mesh:
     """Flat faces, each cut in two along a diagonal that is not outlined."""
     corners = quadrilaterals[:, [[0, 1, 2], [2, 3, 0]]].reshape(-1, 3, 3)
     return Mesh(
         corners=corners,
         normals=np.repeat(_face_normals(corners)[:, None], 3, axis=1),
         markings=np.zeros(len(corners)),
-        creases=np.tile([not endless, False, not endless], (len(corners), 1)),
-        endless=endless,
+        creases=np.tile([not infinite, False, not infinite], (len(corners), 1)),
+        infinite=infinite,
     )
 
 
@@ -76,24 +76,24 @@ _SQUARE = np.array([(-1.0, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)])  # faces 
 
 @functools.cache
 def _unit_square() -> Mesh:
-    return of_quadrilaterals(_SQUARE[None], endless=True)
+    return of_quadrilaterals(_SQUARE[None], infinite=True)
 
 
 @functools.cache
 def _unit_cube() -> Mesh:
     top = (_SQUARE + np.array([0, 1, 0])) / 2
     bottom = -top[::-1]
-    faces = [np.roll(face, turns, axis=1) for face in (top, bottom) for turns in range(3)]
+    faces = [np.roll(face, shift, axis=1) for face in (top, bottom) for shift in range(3)]
     return of_quadrilaterals(np.array(faces))
 
 
 @functools.cache
 def _unit_ball() -> Mesh:
-    return replace(_ball(_SPHERE_DIVISIONS), distant=_ball(_DISTANT_SPHERE_DIVISIONS))
+    return replace(_ball(_SPHERE_DIVISIONS), low_detail=_ball(_LOW_DETAIL_SPHERE_DIVISIONS))
 
 
 def _ball(n: int) -> Mesh:
-    """An inflated octahedron. Its octants alternate in colour, which shows spin about any axis."""
+    """A subdivided octahedron. Its octants alternate in colour, to show spin about any axis."""
     cells = list(itertools.product(range(n), repeat=2))
     upright = [[(i, j), (i + 1, j), (i, j + 1)] for i, j in cells if i + j < n]
     inverted = [[(i + 1, j), (i + 1, j + 1), (i, j + 1)] for i, j in cells if i + j < n - 1]
@@ -120,8 +120,8 @@ def _joined(meshes: list[Mesh]) -> Mesh:
 
 def _tube(sides: int, height: float, *, rims: bool) -> Mesh:
     """Of radius 1. Its quarters alternate in colour, which shows it roll."""
-    turns = np.arange(sides + 1) * 2 * np.pi / sides
-    ring = np.stack([np.sin(turns), np.zeros(sides + 1), np.cos(turns)], axis=1)
+    angles = np.arange(sides + 1) * 2 * np.pi / sides
+    ring = np.stack([np.sin(angles), np.zeros(sides + 1), np.cos(angles)], axis=1)
     low, high = ring - (0, height / 2, 0), ring + np.array([0, height / 2, 0])
     corners = of_quadrilaterals(np.stack([low[:-1], low[1:], high[1:], high[:-1]], axis=1)).corners
     quarters = np.arange(2 * sides) * 2 // sides
@@ -141,7 +141,7 @@ def _unit_cylinder() -> Mesh:
 
 @functools.lru_cache(maxsize=256)
 def _capsule(height: float) -> Mesh:
-    """Of radius 1: a ball cut at its equator and drawn apart."""
+    """Of radius 1: a ball cut at its equator, with a tube between the halves."""
 
     def with_divisions(n: int) -> Mesh:
         ball = _ball(n)
@@ -150,8 +150,8 @@ def _capsule(height: float) -> Mesh:
             [replace(ball, corners=ball.corners + lift), _tube(4 * n, height, rims=False)]
         )
 
-    distant = with_divisions(_DISTANT_SPHERE_DIVISIONS)
-    return replace(with_divisions(_SPHERE_DIVISIONS), distant=distant)
+    low_detail = with_divisions(_LOW_DETAIL_SPHERE_DIVISIONS)
+    return replace(with_divisions(_SPHERE_DIVISIONS), low_detail=low_detail)
 
 
 def _faceted(corners: Array, crease: float) -> Mesh:
@@ -166,8 +166,8 @@ def _faceted(corners: Array, crease: float) -> Mesh:
     edges = (ends[0] * vertices.size + ends[1]).ravel()
     order = np.argsort(edges)
     first, second = order[:-1], order[1:]
-    level = abs((normals[first] * normals[second]).sum(axis=1)) > crease
-    smooth = level & (edges[first] == edges[second])
+    coplanar = abs((normals[first] * normals[second]).sum(axis=1)) > crease
+    smooth = coplanar & (edges[first] == edges[second])
     creases = np.ones(len(edges), bool)
     creases[first[smooth]] = creases[second[smooth]] = False
     return Mesh(corners, normals.reshape(-1, 3, 3), np.zeros(len(corners)), creases.reshape(-1, 3))
@@ -182,7 +182,7 @@ def _model(shape: ConvexHull | Compound | TriangleMesh) -> Mesh:
         return _joined([front, back])
     placed = []
     for part, pose in shape.parts:
-        (mesh, scale), turn = mesh_of(part), np.array(pose.orientation.to_matrix()).T
-        corners = mesh.corners * scale @ turn + np.array(pose.position)
-        placed.append(replace(mesh, corners=corners, normals=mesh.normals @ turn))
+        (mesh, scale), rotation = mesh_of(part), np.array(pose.orientation.to_matrix()).T
+        corners = mesh.corners * scale @ rotation + np.array(pose.position)
+        placed.append(replace(mesh, corners=corners, normals=mesh.normals @ rotation))
     return _joined(placed)

@@ -22,13 +22,15 @@ _ALIGNMENT = 8  # a JavaScript typed array must start at a multiple of its eleme
 _PACKED_MESHES: WeakKeyDictionary[Mesh, dict[str, Any]] = WeakKeyDictionary()
 
 
-def packed(scene: Scene, *, overlaid: bool = True, planned_times: Sequence[Array] = ()) -> bytes:
-    """Unless ``overlaid``, the arrays that only the overlays draw are left out.
+def packed(
+    scene: Scene, *, with_overlays: bool = True, planned_times: Sequence[Array] = ()
+) -> bytes:
+    """Unless ``with_overlays`` is true, the arrays that only the overlays draw are left out.
 
     If the runs are unfinished, ``planned_times`` has for each the times that it will have.
     """
     view = scene.viewpoint
-    panes = [_pane(pane) | (_overlays(pane.run) if overlaid else {}) for pane in scene.panes]
+    panes = [_pane(pane) | (_overlays(pane.run) if with_overlays else {}) for pane in scene.panes]
     unfinished = {}
     if planned_times:
         unfinished = {"simulatedTo": float(min(pane.times[-1] for pane in scene.panes))}
@@ -58,27 +60,27 @@ def _pane(pane: Pane) -> dict[str, Any]:
         "groups": [
             {
                 "mesh": _mesh(group.mesh),
-                "distantMesh": group.mesh.distant and _mesh(group.mesh.distant),
-                "endless": group.mesh.endless,
+                "lowDetailMesh": group.mesh.low_detail and _mesh(group.mesh.low_detail),
+                "infinite": group.mesh.infinite,
                 "bodies": group.bodies.tolist(),
-                "scales": _single(group.scales),
-                "colours": _single(group.colours),
+                "scales": _float32(group.scales),
+                "colours": _float32(group.colours),
             }
             for group in pane.groups
         ],
-        "positions": _single(run.positions),
-        "orientations": _single(run.orientations),
+        "positions": _float32(run.positions),
+        "orientations": _float32(run.orientations),
     }
 
 
 def _overlays(run: Recording) -> dict[str, Any]:
     contacts = run.contacts
     return {
-        "velocities": _single(run.velocities),
-        "bounds": _single(run.bounds),
+        "velocities": _float32(run.velocities),
+        "bounds": _float32(run.bounds),
         "contactStarts": np.cumsum([0, *(len(each.points) for each in contacts)]).astype("<u4"),
-        "contactPoints": _single(np.concatenate([each.points for each in contacts])),
-        "contactNormals": _single(np.concatenate([each.normals for each in contacts])),
+        "contactPoints": _float32(np.concatenate([each.points for each in contacts])),
+        "contactNormals": _float32(np.concatenate([each.normals for each in contacts])),
     }
 
 
@@ -87,16 +89,16 @@ def _mesh(mesh: Mesh) -> dict[str, Any]:
         vertices = _vertices(mesh)
         indices = np.arange(len(vertices))
         if not mesh.creases.any():  # Otherwise few corners are alike, and the search is wasted.
-            vertices, indices = _without_repeats(vertices)
+            vertices, indices = _deduplicated(vertices)
         triangles = {"vertices": vertices, "indices": indices.astype("<u4")}
         _PACKED_MESHES[mesh] = triangles | {"extent": _extent(mesh)}
     return _PACKED_MESHES[mesh]
 
 
-def _without_repeats(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows, and each row's place among them. A shared corner is then lit once.
+def _deduplicated(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows, and each row's place among them. A shared vertex is then lit once.
 
-    They stay in the order of first use, which a renderer's small cache of corners relies on.
+    They stay in the order of first use, which a renderer's vertex cache relies on.
     """
     _, firsts, places = np.unique(rows, axis=0, return_index=True, return_inverse=True)
     order = np.argsort(firsts)
@@ -104,7 +106,7 @@ def _without_repeats(rows: Array) -> tuple[Array, Array]:
 
 
 def _extent(mesh: Mesh) -> dict[str, Any]:
-    """A box and a ball that each hold the mesh. The ball is centred on the origin."""
+    """The bounding box and bounding sphere of the mesh. The sphere is centred on the origin."""
     corners = mesh.corners.reshape(-1, 3)
     return {
         "lower": corners.min(axis=0).tolist(),
@@ -113,27 +115,30 @@ def _extent(mesh: Mesh) -> dict[str, Any]:
     }
 
 
-def _single(array: Array) -> Array:
+def _float32(array: Array) -> Array:
     with np.errstate(over="ignore"):  # a body beyond 1e38 m is out of the picture either way
         return array.astype("<f4")
 
 
 def _vertices(mesh: Mesh) -> Array:
-    """Ten numbers a corner: position, normal, marking, and three that vanish along the creases."""
+    """Ten numbers a vertex: position, normal, marking, and barycentric coordinates.
+
+    A coordinate is zero along the opposite edge if that is a crease. Otherwise it is 1 everywhere.
+    """
     markings = np.repeat(mesh.markings[:, None, None], 3, axis=1)
-    clearance = np.where(mesh.creases[:, None, :], np.eye(3), 1.0)
-    columns = [mesh.corners, mesh.normals, markings, clearance]
-    return _single(np.concatenate(columns, axis=2)).reshape(-1, 10)
+    barycentric = np.where(mesh.creases[:, None, :], np.eye(3), 1.0)
+    columns = [mesh.corners, mesh.normals, markings, barycentric]
+    return _float32(np.concatenate(columns, axis=2)).reshape(-1, 10)
 
 
 def _pack(tree: dict[str, Any]) -> bytes:
     arrays = bytearray()
 
-    def stow(array: Array) -> dict[str, Any]:
+    def append_array(array: Array) -> dict[str, Any]:
         place = {"array": array.dtype.name, "offset": len(arrays), "length": array.size}
         arrays.extend(array.tobytes() + bytes(-array.nbytes % _ALIGNMENT))
         return place
 
-    header = json.dumps(tree, default=stow).encode()
+    header = json.dumps(tree, default=append_array).encode()
     header += b" " * (-(4 + len(header)) % _ALIGNMENT)
     return struct.pack("<I", len(header)) + header + arrays

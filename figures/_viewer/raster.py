@@ -32,9 +32,9 @@ def rasterise(corners: Array, nearness: Array, width: int, height: int) -> Cover
     facing = np.flatnonzero(determinants < 0)  # anticlockwise, since y runs downwards
     edges[facing] /= determinants[facing, None, None]
 
-    owners, rows = _spread(*_row_range(corners[facing], height))
+    owners, rows = _expand_ranges(*_row_range(corners[facing], height))
     owners = facing[owners]
-    spans, columns = _spread(*_column_range(edges[owners], rows + 0.5, width))
+    spans, columns = _expand_ranges(*_column_range(edges[owners], rows + 0.5, width))
 
     slopes = np.einsum("tc,tci->ti", nearness, edges)[owners]
     at_first_column = slopes[:, 0] * 0.5 + slopes[:, 1] * (rows + 0.5) + slopes[:, 2]
@@ -49,7 +49,7 @@ def rasterise(corners: Array, nearness: Array, width: int, height: int) -> Cover
     return Coverage(triangles, nearest, edges)
 
 
-def _spread(starts: Array, stops: Array) -> tuple[Array, Array]:
+def _expand_ranges(starts: Array, stops: Array) -> tuple[Array, Array]:
     """Every integer of every range, each with the index of the range that it came from."""
     counts = np.maximum(stops - starts, 0)
     origins = np.repeat(np.arange(len(counts)), counts)
@@ -58,8 +58,8 @@ def _spread(starts: Array, stops: Array) -> tuple[Array, Array]:
 
 def _pixels_between(low: Array, high: Array, count: int) -> tuple[Array, Array]:
     """The range of pixels whose centres lie from `low` to `high`."""
-    slack = 1e-7  # or rounding could leave a pixel on a shared edge to neither triangle
-    start, stop = np.ceil(low - 0.5 - slack), np.floor(high + 0.5 + slack)
+    epsilon = 1e-7  # or rounding could leave a pixel on a shared edge to neither triangle
+    start, stop = np.ceil(low - 0.5 - epsilon), np.floor(high + 0.5 + epsilon)
     return np.clip(start, 0, count).astype(int), np.clip(stop, 0, count).astype(int)
 
 

@@ -14,7 +14,7 @@ from figures._viewer.raster import Coverage, rasterise
 from figures._viewer.scene import Group, Pane
 
 _SUPERSAMPLING = 2
-_HORIZON = 50  # how far a plane is stretched, in camera distances
+_PLANE_EXTENT = 50  # how far a plane is stretched, in camera distances
 _SUN = np.array(LOOK.towards_sun)
 _SKY = np.array(LOOK.sky, dtype=np.float32)
 
@@ -32,14 +32,14 @@ class _Triangles:
 
 
 def render(pane: Pane, frame: int, view: Viewpoint, width: int, height: int) -> Image.Image:
-    bodies = _placed(pane, frame, view, endless=False)
-    planes = _placed(pane, frame, view, endless=True)
-    shadows = _Shadows(bodies, view, size=min(3 * width, 2048))
-    fine = _Painter(view, width * _SUPERSAMPLING, height * _SUPERSAMPLING, shadows)
+    bodies = _placed(pane, frame, view, infinite=False)
+    planes = _placed(pane, frame, view, infinite=True)
+    shadows = _ShadowMap(bodies, view, size=min(3 * width, 2048))
+    fine = _Shader(view, width * _SUPERSAMPLING, height * _SUPERSAMPLING, shadows)
     of_planes, of_bodies = fine.coverage(planes), fine.coverage(bodies)
 
     # Planes fill most of the picture and change slowly, so they are lit just once for each pixel.
-    coarse = _Painter(view, width, height, shadows)
+    coarse = _Shader(view, width, height, shadows)
     backdrop = np.tile(_SKY, (width * height, 1))
     for triangle in range(len(planes.corners)):
         covered = (of_planes.triangles == triangle).reshape(fine.height, fine.width)
@@ -47,24 +47,24 @@ def render(pane: Pane, frame: int, view: Viewpoint, width: int, height: int) -> 
         share = np.asarray(averaged).ravel()
         pixels = np.flatnonzero(share)
         backdrop[pixels] += share[pixels, None] * (coarse.plane(planes, triangle, pixels) - _SKY)
-    image: Array = _levels(backdrop).reshape(height, width, 3)
+    image: Array = _to_uint8(backdrop).reshape(height, width, 3)
     image = image.repeat(_SUPERSAMPLING, axis=1).repeat(_SUPERSAMPLING, axis=0).reshape(-1, 3)
 
     pixels = np.flatnonzero(of_bodies.triangles >= 0)
     sunk = of_bodies.nearness[pixels] < of_planes.nearness[pixels]
-    opacity = np.where(sunk, LOOK.ghost, 1)[:, None]
+    opacity = np.where(sunk, LOOK.sunk_opacity, 1)[:, None]
     colours = fine.bodies(bodies, of_bodies, pixels)
-    image[pixels] = _levels(opacity * colours + (1 - opacity) * image[pixels] / 255)
+    image[pixels] = _to_uint8(opacity * colours + (1 - opacity) * image[pixels] / 255)
     return Image.fromarray(image.reshape(fine.height, fine.width, 3)).reduce(_SUPERSAMPLING)
 
 
-def _levels(colours: Array) -> Array:
+def _to_uint8(colours: Array) -> Array:
     return np.asarray(np.clip(colours, 0, 1) * 255 + 0.5).astype(np.uint8)
 
 
-def _placed(pane: Pane, frame: int, view: Viewpoint, *, endless: bool) -> _Triangles:
+def _placed(pane: Pane, frame: int, view: Viewpoint, *, infinite: bool) -> _Triangles:
     none = _Triangles(*(np.empty((0, *shape)) for shape in [(3, 3)] * 2 + [(3,)] * 3 + [(3, 3)]))
-    parts = [_group(pane, frame, view, g) for g in pane.groups if g.mesh.endless == endless]
+    parts = [_group(pane, frame, view, g) for g in pane.groups if g.mesh.infinite == infinite]
     names = [field.name for field in fields(_Triangles)]
     return _Triangles(*(np.concatenate([getattr(p, n) for p in [none, *parts]]) for n in names))
 
@@ -75,9 +75,9 @@ def _group(pane: Pane, frame: int, view: Viewpoint, group: Group) -> _Triangles:
     quaternions = pane.run.orientations[frame, group.bodies]
     rotations = Rotation.from_quat(quaternions, scalar_first=True).as_matrix()
     scales = group.scales[:, None, :]
-    if mesh.endless:
-        reach = np.linalg.norm(origins - view.target, axis=1) + _HORIZON * view.distance
-        scales = scales * reach[:, None, None]
+    if mesh.infinite:
+        extent = np.linalg.norm(origins - view.target, axis=1) + _PLANE_EXTENT * view.distance
+        scales = scales * extent[:, None, None]
     corners = mesh.corners.reshape(-1, 3) @ (rotations * scales).mT + origins[:, None]
     normals = mesh.normals.reshape(-1, 3) @ (rotations / scales).mT
     colours = group.colours[:, None] + mesh.markings[:, None] * (1 - group.colours[:, None])
@@ -91,15 +91,15 @@ def _group(pane: Pane, frame: int, view: Viewpoint, group: Group) -> _Triangles:
     )
 
 
-class _Shadows:
+class _ShadowMap:
     """The bodies' heights as the sun sees them: whatever is lower down is in shadow."""
 
     def __init__(self, bodies: _Triangles, view: Viewpoint, size: int) -> None:
         self._size, self._target = size, view.target
-        self._texel = 2 * LOOK.shadow_reach * view.distance / size
+        self._texel = 2 * LOOK.shadow_extent * view.distance / size
         axes = axes_at(math.atan2(_SUN[0], _SUN[2]), math.asin(_SUN[1]))
         self._axes = axes * [[1], [-1], [1]] / self._texel
-        corners = self._seen(bodies.corners)
+        corners = self._to_light_space(bodies.corners)
         heights = corners[:, :, 2].copy()
         corners[:, :, 2] = 1
         flat = corners[:, :, :2].reshape(-1, 2)
@@ -107,14 +107,14 @@ class _Shadows:
         self._heights = rasterise(corners, heights, size, size).nearness.reshape(size, size)
         self._heights[[0, -1], :] = self._heights[:, [0, -1]] = -np.inf  # all beyond is lit
 
-    def _seen(self, points: Array) -> Array:
+    def _to_light_space(self, points: Array) -> Array:
         centre = np.array([self._size / 2, self._size / 2, 0])
         return np.asarray((points - self._target) @ self._axes.T + centre)
 
-    def sunshine(self, points: Array, normals: Array) -> Array:
+    def visibility(self, points: Array, normals: Array) -> Array:
         """From 0 in shadow to 1 in the sun, blended over nine texels for a soft edge."""
-        # Looking from a little off the surface keeps it from shadowing itself.
-        x, y, height = self._seen(points + 2.2 * self._texel * normals).T
+        # Normal offset: sampling a little above the surface stops it from shadowing itself.
+        x, y, height = self._to_light_space(points + 2.2 * self._texel * normals).T
         (left, top), (right, bottom) = self._extent
         near = np.flatnonzero((left < x) & (x < right) & (top < y) & (y < bottom))
         columns, height = self._neighbours(x[near]), height[near]
@@ -138,11 +138,11 @@ class _Shadows:
 
 
 @dataclass(frozen=True)
-class _Painter:
+class _Shader:
     view: Viewpoint
     width: int
     height: int
-    shadows: _Shadows
+    shadows: _ShadowMap
 
     def coverage(self, triangles: _Triangles) -> Coverage:
         corners = self.view.project(triangles.corners, self.width, self.height)
@@ -162,10 +162,10 @@ class _Painter:
         on_plane = (points - planes.origins[triangle]) @ grid_axes
         spacing = 10 ** math.floor(math.log10(view.distance / 3.5))
         to_lines = np.abs(on_plane - spacing * np.round(on_plane / spacing))
-        # One pixel reaches further along the grid's axes as the view comes to graze the plane.
+        # At a grazing angle, one pixel covers a longer distance along the grid's axes.
         slant = directions @ grid_axes * (depths / altitude)[:, None]
-        reach = sum(np.abs(side @ grid_axes + side @ normal * slant) for side in view.axes[:2])
-        line = _line(np.minimum(*(to_lines / (reach + 1e-9)).T) * focal / depths, width=1.1)
+        footprint = sum(np.abs(side @ grid_axes + side @ normal * slant) for side in view.axes[:2])
+        line = _line(np.minimum(*(to_lines / (footprint + 1e-9)).T) * focal / depths, width=1.1)
         light = self._light(points, normal) * (1 - LOOK.grid * line)
 
         start, end = LOOK.fade
@@ -196,7 +196,7 @@ class _Painter:
         return columns + 0.5, rows + 0.5
 
     def _light(self, points: Array, normals: Array) -> Array:
-        sun = np.maximum(normals @ _SUN, 0) * self.shadows.sunshine(points, normals)
+        sun = np.maximum(normals @ _SUN, 0) * self.shadows.visibility(points, normals)
         headlight = np.maximum(normals @ self.view.axes[2], 0)
         fill = LOOK.ambient + LOOK.skylight * normals[..., 1] + LOOK.headlight * headlight
         return np.asarray(fill + LOOK.sunlight * sun)

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import is_color_like, to_rgb
 
-from figures._viewer.cages import cage_of
 from figures._viewer.camera import Camera, Viewpoint, fitted
 from figures._viewer.look import PLANE_COLOUR, STATIC_COLOUR
 from figures._viewer.meshes import Array, Mesh, mesh_of
+from figures._viewer.wireframes import wireframe_of
 from figures.colours import CYCLE
 from physics import Recording
 
@@ -73,7 +73,7 @@ class Pane:
     @property
     def finite_bodies(self) -> list[int]:
         """The bodies that are drawn, other than planes."""
-        return [int(body) for g in self.groups if not g.mesh.endless for body in g.bodies]
+        return [int(body) for g in self.groups if not g.mesh.infinite for body in g.bodies]
 
 
 @dataclass(frozen=True)
@@ -128,10 +128,10 @@ def _groups(run: Recording, chosen: Mapping[Any, str]) -> list[Group]:
     moving = 0
     for body, shape in enumerate(run.shapes):
         mesh, scale = mesh_of(shape)
-        if run.kinds[body] == "trigger" and not mesh.endless:
-            mesh, scale = cage_of(mesh, scale), (1.0, 1.0, 1.0)
+        if run.kinds[body] == "trigger" and not mesh.infinite:
+            mesh, scale = wireframe_of(mesh, scale), (1.0, 1.0, 1.0)
         if run.kinds[body] == "static":
-            colour = PLANE_COLOUR if mesh.endless else STATIC_COLOUR
+            colour = PLANE_COLOUR if mesh.infinite else STATIC_COLOUR
         else:
             colour = CYCLE[moving % len(CYCLE)]
             moving += 1  # disabled bodies count too, so that disabling one recolours no other

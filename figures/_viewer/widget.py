@@ -12,7 +12,7 @@ from figures._viewer.packing import packed
 from figures._viewer.scene import Scene
 from figures._viewer.scripts import STYLE, bundle
 
-_LEAD = 1.0  # s of a new run that play while the rest is simulated
+_PREBUFFER = 1.0  # s of a new run that play while the rest is simulated
 
 
 class PlayerWidget(anywidget.AnyWidget):
@@ -23,11 +23,11 @@ class PlayerWidget(anywidget.AnyWidget):
     alt = traitlets.Unicode().tag(sync=True)
     # Whether to send what only the overlays draw, which is two thirds of the demo's bytes. The
     # browser sets it when the reader first switches one on.
-    overlaid = traitlets.Bool(False).tag(sync=True)
+    with_overlays = traitlets.Bool(False).tag(sync=True)
     # A count, by which the browser tells a new run from more of the same one.
     runs = traitlets.Int(0).tag(sync=True)
     # If runs may be shown before they are finished, the browser says where the reader has paused.
-    opens_early = traitlets.Bool(False).tag(sync=True)
+    progressive = traitlets.Bool(False).tag(sync=True)
     paused_at = traitlets.Float(None, allow_none=True, min=0).tag(sync=True)
 
     @property
@@ -35,23 +35,23 @@ class PlayerWidget(anywidget.AnyWidget):
         """Seconds of a new run. All of the first is needed, since the camera is fitted to it."""
         if not self.runs:
             return math.inf
-        return _LEAD if self.paused_at is None else float(self.paused_at)
+        return _PREBUFFER if self.paused_at is None else float(self.paused_at)
 
     def show(self, scene: Scene) -> None:
-        block = packed(scene, overlaid=self.overlaid)
+        block = packed(scene, with_overlays=self.with_overlays)
         self._shown = scene
         if block != self.scene:
-            self._deliver(block, self.runs + 1)
+            self._send_scene(block, self.runs + 1)
 
     def show_start(self, scene: Scene, planned_times: Sequence[Array]) -> None:
-        block = packed(scene, overlaid=self.overlaid, planned_times=planned_times)
-        self._deliver(block, self.runs + 1)
+        block = packed(scene, with_overlays=self.with_overlays, planned_times=planned_times)
+        self._send_scene(block, self.runs + 1)
 
     def show_rest(self, whole: Scene) -> None:
         self._shown = whole
-        self._deliver(packed(whole, overlaid=self.overlaid), self.runs)
+        self._send_scene(packed(whole, with_overlays=self.with_overlays), self.runs)
 
-    def _deliver(self, block: bytes, run: int) -> None:
+    def _send_scene(self, block: bytes, run: int) -> None:
         with self.hold_sync():
             self.scene, self.runs = block, run
         # This waits for the thread that sends messages. Were it to share the interpreter with
@@ -62,7 +62,7 @@ class PlayerWidget(anywidget.AnyWidget):
         """For a page that has no kernel to ask for the overlays."""
         return packed(self._shown)
 
-    @traitlets.observe("overlaid")
+    @traitlets.observe("with_overlays")
     def _send_overlays(self, change: object) -> None:
         if self.runs:
             self.scene = self.whole_scene()

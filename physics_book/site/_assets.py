@@ -20,8 +20,8 @@ def write_assets(site: Path) -> None:
         write(site, f"assets/{name}", _text(name))
     code_colours = HtmlFormatter(style="default").get_token_style_defs("pre")
     write(site, "assets/text.css", "\n".join([STYLE, *code_colours, _text("text.css")]))
-    # Plain scripts, since a page that is opened from disk may not load modules. Ours stand in a
-    # block of their own, within sight of the player's names.
+    # Plain scripts, since a page that is opened from disk may not load modules. Ours are in a
+    # nested block, where the player's names are in scope.
     player = re.sub(r"^export ", "", bundle("standalone.js"), flags=re.MULTILINE)
     for name, parts in _SCRIPTS.items():
         ours = "\n".join(map(_text, parts))

@@ -62,7 +62,7 @@ def _write_decks(
     links, bodies = Links(decks.values(), site), {}
     for page, deck in decks.items():
         bodies[deck] = slides_of(notebooks[page], Prose(deck, links))
-        way_out = page if beside_book else _layout.COVER
-        write(site, deck.address, deck_page(deck, bodies[deck], way_out))
+        back_link = page if beside_book else _layout.COVER
+        write(site, deck.address, deck_page(deck, bodies[deck], back_link))
     links.check_fragments(bodies)
     return links.problems

@@ -9,11 +9,11 @@ from IPython import display as ipython
 from PIL import Image
 
 from figures._output import in_256_colours, page_width, png
-from figures._sweep import Outcome, Sweep
+from figures._parameter_sweep import Outcome, ParameterSweep
+from physics_book.site._compress import compressed
 from physics_book.site._folder import store
-from physics_book.site._squeeze import squeezed
 
-_MOST_RUNS = 100  # for one widget, which bounds the time to build it and the size of the site
+_MAX_RUNS = 100  # for one widget, which bounds the time to build it and the size of the site
 _VARIED = ("restitution", "time_step")
 _VARIED_WITH_THEM = ("solver",)  # since what a long step does depends on the solver
 
@@ -24,13 +24,13 @@ def publish(model_id: str, varied: Any, site: str) -> None:
 
 def capture(model_id: str, varied: Any, site: Path) -> dict[str, Any]:
     """The widget's controls, and its files at each point of their grid, for assets/widgets.js."""
-    sweep = Sweep(model_id)
+    sweep = ParameterSweep(model_id)
     if varied is None:
         wanted = _VARIED + _VARIED_WITH_THEM if set(_VARIED) & set(sweep.names) else ()
         varied = [name for name in sweep.names if name in wanted]
     if not isinstance(varied, list):
         raise TypeError(f"web_controls must be a list of controls' names, not {varied!r}")
-    axes = sweep.axes(varied, _MOST_RUNS)
+    axes = sweep.axes(varied, _MAX_RUNS)
     start = 0
     for axis in axes:
         start = start * len(axis.stops) + axis.stops.index(axis.start)
@@ -53,7 +53,7 @@ def _saved(outcome: Outcome, site: Path) -> dict[str, Any]:
     saved: dict[str, Any] = {"problem": outcome.problem} if outcome.problem else {}
     if outcome.scene:
         # A script, because a page that is opened from disk may fetch nothing else.
-        script = f"deliver({json.dumps(squeezed(outcome.scene))});\n"
+        script = f"deliver({json.dumps(compressed(outcome.scene))});\n"
         saved["scene"] = store(site, script.encode(), ".js")
     if outcome.plot:
         picture = Image.open(io.BytesIO(outcome.plot))

@@ -68,7 +68,7 @@ def _image(address: str, size: list[int], alt: str) -> str:
 
 
 def _widget(output: Any, prose: Prose) -> str:
-    """A picture that stands until assets/widgets.js brings the widget to life, if it ever does."""
+    """A placeholder picture, which assets/widgets.js replaces if the widget is interactive."""
     web, alt = output.metadata["web"], output.data["text/plain"]
     first = web["outcomes"][web["start"]]
     if "problem" in first:
@@ -77,8 +77,8 @@ def _widget(output: Any, prose: Prose) -> str:
         picture = _still(output, prose)
     else:
         picture = _image(prose.page.top + first["plot"], first["size"], alt)
-    alive = "scene" in first or len(web["outcomes"]) > 1
-    data = f' data-widget="{escape(json.dumps(web | {"alt": alt}))}"' if alive else ""
+    interactive = "scene" in first or len(web["outcomes"]) > 1
+    data = f' data-widget="{escape(json.dumps(web | {"alt": alt}))}"' if interactive else ""
     note = _note(web["controls"])
     return f'<figure class="widget"{data}><div class="poster">{picture}</div>{note}</figure>'
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from physics_book.site import SiteError
 
-_RECORD = ".physics-book-files"
+_MANIFEST = ".physics-book-files"
 
 
 def store(site: Path, content: bytes, suffix: str) -> str:
@@ -26,8 +26,8 @@ def write(site: Path, address: str, content: str | bytes) -> None:
 
 def files_built(output: Path) -> set[str]:
     """What earlier builds left in `output`. Refuses a folder that is somebody else's."""
-    if (output / _RECORD).is_file():
-        listed = (output / _RECORD).read_text(encoding="utf-8").splitlines()
+    if (output / _MANIFEST).is_file():
+        listed = (output / _MANIFEST).read_text(encoding="utf-8").splitlines()
         return set(listed) & _files_in(output)
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise SiteError(
@@ -45,14 +45,14 @@ def install(site: Path, output: Path) -> None:
             f"{output / foreign[0]} was not made by this command, and would be overwritten. "
             "Move it, or name another folder with --output."
         )
-    # Both builds are on record meanwhile, so that an interrupted copy can be mended by the next.
-    write(output, _RECORD, "\n".join(sorted(old | new)))
+    # The manifest lists both builds meanwhile, so the next build can repair an interrupted copy.
+    write(output, _MANIFEST, "\n".join(sorted(old | new)))
     for name in old:
         (output / name).unlink()
     for name in new:
         (output / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(site / name, output / name)
-    write(output, _RECORD, "\n".join(sorted(new)))
+    write(output, _MANIFEST, "\n".join(sorted(new)))
 
 
 def _files_in(folder: Path) -> set[str]:

@@ -51,8 +51,8 @@ class Links:
         return self._copy(page, (page.source.parent / unquote(parts.path)).resolve(), link)
 
     def _copy(self, page: Page, file: Path, link: str) -> str | None:
-        homes = source_folder().parent, page.source.parent
-        if not file.is_file() or not any(file.is_relative_to(home) for home in homes):
+        roots = source_folder().parent, page.source.parent
+        if not file.is_file() or not any(file.is_relative_to(home) for home in roots):
             self.report(page, f"{link} is not a file of the book")
             return None
         suffix = file.suffix.lower() if file.suffix.lower() in _PICTURES else ".txt"

@@ -16,7 +16,7 @@ from physics_book.site._contents import Page
 from physics_book.site._links import Links
 from physics_book.site._maths import typeset
 
-# Maths is lifted out first, or its bars would split a table and its stars start emphasis.
+# Maths is replaced by placeholders first, or its | would split a table and its * start emphasis.
 _CODE_OR_MATHS = re.compile(
     r"""
     ^[ >]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?^[ >]*(?P=fence)
@@ -28,7 +28,7 @@ _CODE_OR_MATHS = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_LIFTED = re.compile("\ue000(\\d+)\ue001")  # private characters, which no text holds
+_PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")  # private characters, which no text holds
 
 
 def highlighted(code: str, language: str) -> str:
@@ -55,31 +55,31 @@ class Prose:
     def html(self, markdown: str) -> str:
         formulas: list[re.Match[str]] = []
 
-        def lift(found: re.Match[str]) -> str:
+        def to_placeholder(found: re.Match[str]) -> str:
             if not (found["display"] or found["environment"] or found["inline"]):
                 return found[0]
             formulas.append(found)
             return f"\ue000{len(formulas) - 1}\ue001"
 
         def as_written(text: str) -> str:
-            return _LIFTED.sub(lambda mark: formulas[int(mark[1])][0], text)
+            return _PLACEHOLDER.sub(lambda mark: formulas[int(mark[1])][0], text)
 
-        def as_set(text: str) -> str:
-            return _LIFTED.sub(lambda mark: self._formula(formulas[int(mark[1])]), text)
+        def as_typeset(text: str) -> str:
+            return _PLACEHOLDER.sub(lambda mark: self._formula(formulas[int(mark[1])]), text)
 
-        tokens = _PARSER.parse(_CODE_OR_MATHS.sub(lift, markdown))
+        tokens = _PARSER.parse(_CODE_OR_MATHS.sub(to_placeholder, markdown))
         for index, token in enumerate(tokens):
             if token.type == "heading_open":
                 words = _words(tokens[index + 1])
                 token.attrs["id"] = name = self._new_id(as_written(words))
                 if token.tag == "h2":
-                    self.sections.append((name, as_set(escape(words))))
+                    self.sections.append((name, as_typeset(escape(words))))
             elif token.type in ("code_block", "fence"):
                 token.content = as_written(token.content)
             self._relink(token.children or [], as_written)
         html = _PARSER.renderer.render(tokens, _PARSER.options, {})
         html = html.replace("<table>", '<div class="table"><table>')
-        return as_set(html.replace("</table>", "</table></div>"))
+        return as_typeset(html.replace("</table>", "</table></div>"))
 
     def _formula(self, found: re.Match[str]) -> str:
         latex = found["display"] or found["environment"] or found["inline"]

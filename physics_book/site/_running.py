@@ -18,13 +18,13 @@ from physics_book.site._contents import Page, read
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _TIME_LIMIT = 1800  # seconds, for one cell or one widget's grid, on a slow and busy machine
-_MOST_KERNELS = 4  # at once; each takes some hundreds of megabytes
+_MAX_KERNELS = 4  # at once; each takes some hundreds of megabytes
 
 
 def run_all(pages: Sequence[Page], site: Path) -> dict[Page, Any]:
     """Each notebook after a run. A widget's output has its `capture` as the metadata "web"."""
     stopped = threading.Event()
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_KERNELS))
     try:
         runs = {pool.submit(_run, page.source, site, stopped): page for page in pages}
         for count, run in enumerate(as_completed(runs), start=1):

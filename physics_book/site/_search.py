@@ -29,30 +29,30 @@ def search_index(bodies: Mapping[Page, str]) -> str:
 
 
 class _Sections(HTMLParser):
-    """Leaves out whatever is folded away, so that a search gives away no solution."""
+    """Skips the text in closed <details> elements, so that a search reveals no solution."""
 
     def __init__(self) -> None:
         super().__init__()
         self.sections: list[dict[str, str]] = []
         self._field = "text"
-        self._folds_shut: list[bool] = []
+        self._details_closed: list[bool] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
         if tag == "details":
-            self._folds_shut.append("open" not in attributes)
-        elif tag in _HEADINGS and not any(self._folds_shut):
+            self._details_closed.append("open" not in attributes)
+        elif tag in _HEADINGS and not any(self._details_closed):
             self.sections.append({"id": attributes.get("id") or "", "heading": "", "text": ""})
             self._field = "heading"
 
     def handle_endtag(self, tag: str) -> None:
         if tag == "details":
-            del self._folds_shut[-1:]
+            del self._details_closed[-1:]
         elif tag in _HEADINGS:
             self._field = "text"
         elif tag in _BLOCKS:
             self.handle_data(" ")
 
     def handle_data(self, data: str) -> None:
-        if self.sections and not any(self._folds_shut):
+        if self.sections and not any(self._details_closed):
             self.sections[-1][self._field] += data

@@ -12,7 +12,7 @@ from physics_book.site._markdown import Prose
 
 @dataclass
 class _Slide:
-    topic: str  # the section that it carries on, if it has no heading of its own
+    topic: str  # the section that it continues, if it has no heading of its own
     steps: list[str] = field(default_factory=lambda: [""])
     notes: str = ""
 
@@ -32,8 +32,8 @@ def slides_of(notebook: Any, prose: Prose) -> str:
         if kind == "skip" or not (html := cell_html(cell, prose, drawing_code=False)):
             continue
         if kind in ("slide", "subslide") and any(slides[-1].steps):
-            carries_on = kind == "subslide" and prose.sections
-            slides.append(_Slide(prose.sections[-1][1] if carries_on else ""))
+            continues = kind == "subslide" and prose.sections
+            slides.append(_Slide(prose.sections[-1][1] if continues else ""))
         if kind == "notes":
             slides[-1].notes += html
         elif kind == "fragment":
@@ -43,14 +43,14 @@ def slides_of(notebook: Any, prose: Prose) -> str:
     return "".join(slide.html() for slide in slides)
 
 
-def deck_page(deck: Page, slides: str, way_out: Page) -> str:
+def deck_page(deck: Page, slides: str, back_link: Page) -> str:
     return document(
         deck,
         "deck",
         f"""<main>
 {slides}</main>
 <footer>
-<a href="{deck.link_to(way_out)}">{escape(way_out.title)}</a>
+<a href="{deck.link_to(back_link)}">{escape(back_link.title)}</a>
 <button id="_notes" aria-pressed="false" title="Notes (N)">Notes</button>
 <button id="_back" aria-label="Back">←</button>
 <output id="_place"></output>

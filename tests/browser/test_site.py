@@ -14,7 +14,7 @@ from figures._viewer.scripts import bundle
 from physics import scenes
 from physics_book.site._assets import _text
 from physics_book.site._build import build
-from physics_book.site._squeeze import squeezed
+from physics_book.site._compress import compressed
 from tests.browser.edition import PHONE, Reader, chromium, served
 from tests.site.notebooks import chapter, code, prose
 
@@ -141,10 +141,10 @@ def test_a_run_that_cannot_be_fetched_says_so_and_the_next_move_recovers(reader)
     assert not widget.locator(".problem").is_visible()
 
 
-def test_a_squeezed_run_comes_back_within_a_fraction_of_a_pixel(browser):
+def test_a_compressed_run_comes_back_within_a_fraction_of_a_pixel(browser):
     run = scenes.mixed_rain().record(seconds=2)
     scene = scene_of([run], Options())
-    small = squeezed(packed(scene))
+    small = compressed(packed(scene))
     assert len(json.dumps(small)) < len(packed(scene)) / 4
 
     script = bundle("standalone.js").replace("\nexport ", "\n") + _text("runs.js")

@@ -272,7 +272,7 @@ def test_an_experiment_sends_the_overlays_only_once_one_is_on(overlays):
     player = panel._views[0]
     assert has_overlays(player.scene) == bool(overlays)
     assert has_overlays(player.whole_scene())
-    player.overlaid = True
+    player.with_overlays = True
     assert (has_overlays(player.scene), player.runs) == (True, 1)
     panel._inputs["speed"].value = 3
     assert (has_overlays(player.scene), player.runs) == (True, 2)

@@ -2,7 +2,7 @@
 
 import { along, dot } from "./camera.js";
 
-const SMALL = 28; // pixels of radius, below which a mesh's distant form looks the same
+const LOW_DETAIL_RADIUS = 28; // pixels; below this, the low-detail mesh looks the same
 
 /**
  * Batches of the planes, of the other bodies, and of those of the latter that may have sunk into a
@@ -12,15 +12,15 @@ export function batchesOf(pane, frame, camera, height) {
   const focal = height / 2 / Math.tan(camera.look.field_of_view / 2);
   const { eye, axes } = camera;
   const isSmall = ({ position, size }) =>
-    size * focal < SMALL * dot(along(eye, position, -1), axes.back);
+    size * focal < LOW_DETAIL_RADIUS * dot(along(eye, position, -1), axes.back);
 
   const [planes, bodies] = [[], []];
   for (const group of pane.groups) {
     const all = group.bodies.map((_, i) => placed(pane, frame, group, i));
-    const small = new Set(group.distantMesh ? all.filter(isSmall) : []);
-    (group.endless ? planes : bodies).push(
+    const small = new Set(group.lowDetailMesh ? all.filter(isSmall) : []);
+    (group.infinite ? planes : bodies).push(
       { mesh: group.mesh, members: all.filter((body) => !small.has(body)) },
-      { mesh: group.distantMesh, members: [...small] },
+      { mesh: group.lowDetailMesh, members: [...small] },
     );
   }
 
@@ -60,15 +60,15 @@ function axesOf([w, x, y, z]) {
 }
 
 /** At least the largest direction · point over the body. It is exact for a box or a ball. */
-export function furthest({ position, axes, scale, extent }, direction) {
+export function maxProjection({ position, axes, scale, extent }, direction) {
   const local = axes.map((axis, i) => dot(axis, direction) * scale[i]);
   const corner = local.map((component, i) => (component > 0 ? extent.upper[i] : extent.lower[i]));
-  const reach = Math.min(dot(corner, local), extent.radius * Math.sqrt(dot(local, local)));
-  return dot(position, direction) + reach;
+  const offset = Math.min(dot(corner, local), extent.radius * Math.sqrt(dot(local, local)));
+  return dot(position, direction) + offset;
 }
 
 /** How far the body may lie inside the plane. */
 function depthIn(plane, body) {
   const down = plane.axes[1].map((component) => -component);
-  return furthest(body, down) - dot(plane.position, down);
+  return maxProjection(body, down) - dot(plane.position, down);
 }

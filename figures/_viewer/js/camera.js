@@ -50,7 +50,7 @@ export class Camera {
     this.distance = clamp(this.distance * factor, home / 100, home * 100);
   }
 
-  /** Slide the scene by these shares of the picture's height. */
+  /** Slide the scene by these fractions of the picture's height. */
   pan(right, up) {
     const height = 2 * this.distance * Math.tan(this.look.field_of_view / 2);
     this.target = along(this.target, this.axes.right, -right * height);
@@ -71,7 +71,7 @@ export class Camera {
   sunMatrix() {
     const [x, y, z] = this.look.towards_sun;
     const { right, up, back } = axesAt(Math.atan2(x, z), Math.asin(y));
-    const across = 1 / (this.look.shadow_reach * this.distance);
+    const across = 1 / (this.look.shadow_extent * this.distance);
     const directions = [scaled(right, across), scaled(up, across), scaled(back, -across / 8)];
     return matrixOf([...directions, [0, 0, 0]], this.target, [0, 0, 0, 1]);
   }

@@ -62,7 +62,7 @@ export class Controls {
   }
 
   /** Bring the controls up to date with the player. */
-  reflect({ playing, moments, moment, overlays, camera, scene }) {
+  update({ playing, moments, moment, overlays, camera, scene }) {
     setIcon(this.playButton, playing ? "Pause" : "Play");
     this.scrubber.max = moments.length - 1;
     this.scrubber.value = moment;

@@ -1,7 +1,7 @@
 // Mouse, touch and keyboard on the picture.
 
-const TURN_PER_PIXEL = 0.007; // radians
-const TURN_PER_KEY = 0.1;
+const ANGLE_PER_PIXEL = 0.007; // radians
+const ANGLE_PER_KEY = 0.1;
 const ZOOM_PER_KEY = 1.15;
 
 export const GESTURE_HELP =
@@ -52,7 +52,7 @@ function listenForPointers(stage, moveCamera) {
     moveCamera((camera) => {
       if (other) camera.zoom(apart(last, other) / apart(event, other));
       if (other || event.shiftKey || event.buttons === 4) camera.pan(dx / height, -dy / height);
-      else camera.orbit(-dx * TURN_PER_PIXEL, dy * TURN_PER_PIXEL);
+      else camera.orbit(-dx * ANGLE_PER_PIXEL, dy * ANGLE_PER_PIXEL);
     });
   });
 }
@@ -62,10 +62,10 @@ function listenForKeys(stage, moveCamera, player) {
     " ": () => player.toggle(),
     ",": () => player.step(-1),
     ".": () => player.step(1),
-    ArrowLeft: (camera) => camera.orbit(TURN_PER_KEY, 0),
-    ArrowRight: (camera) => camera.orbit(-TURN_PER_KEY, 0),
-    ArrowUp: (camera) => camera.orbit(0, -TURN_PER_KEY),
-    ArrowDown: (camera) => camera.orbit(0, TURN_PER_KEY),
+    ArrowLeft: (camera) => camera.orbit(ANGLE_PER_KEY, 0),
+    ArrowRight: (camera) => camera.orbit(-ANGLE_PER_KEY, 0),
+    ArrowUp: (camera) => camera.orbit(0, -ANGLE_PER_KEY),
+    ArrowDown: (camera) => camera.orbit(0, ANGLE_PER_KEY),
     "+": (camera) => camera.zoom(1 / ZOOM_PER_KEY),
     "=": (camera) => camera.zoom(1 / ZOOM_PER_KEY),
     "-": (camera) => camera.zoom(ZOOM_PER_KEY),

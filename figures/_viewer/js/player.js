@@ -7,8 +7,8 @@ import { drawOverlays } from "./overlays.js";
 import { sharedRenderers } from "./renderer.js";
 import { frameAt, momentsOf, reaches } from "./timeline.js";
 
-const LONGEST_TICK = 0.25; // seconds; after a stall the run resumes where it was
-const REST = 200; // ms that a rough picture must stand before it is drawn again, finely
+const MAX_TICK = 0.25; // seconds; after a stall the run resumes where it was
+const REFINE_DELAY = 200; // ms without a change, before a rough picture is redrawn finely
 const NO_WEBGL = "This browser has WebGL2 switched off. figures.still(run) draws without it.";
 
 export class Player {
@@ -18,10 +18,10 @@ export class Player {
     this.speed = 1;
     this.playing = false;
     // True once the reader has chosen a moment to study: a new run then opens at that moment.
-    this.held = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.pausedByReader = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.visible = false;
     this.onOverlay = () => {}; // For a host whose scenes come without the overlays' arrays
-    this.onHoldChange = () => {}; // For a host that simulates up to the reader's moment first
+    this.onPauseChange = () => {}; // For a host that simulates up to the reader's moment first
 
     this.stage = element("div", { className: "figures-stage", tabIndex: 0 });
     this.stage.setAttribute("role", "img");
@@ -44,7 +44,7 @@ export class Player {
   }
 
   canOpen(scene) {
-    return !this.held || reaches(scene, this.time);
+    return !this.pausedByReader || reaches(scene, this.time);
   }
 
   /** Show a scene from `unpack`. The camera, overlays and speed stay as the reader left them. */
@@ -58,7 +58,7 @@ export class Player {
     this.camera.home = scene.camera;
     this.scene = scene;
     this.moments = momentsOf(scene.panes);
-    if (isNew && !this.held) [this.time, this.playing, this.lastTick] = [0, true, null];
+    if (isNew && !this.pausedByReader) [this.time, this.playing, this.lastTick] = [0, true, null];
     this.layOutPanes();
     this.root.hidden = false;
     this.root.ariaBusy = this.isUnfinished;
@@ -66,7 +66,7 @@ export class Player {
     // A reader is waiting, so start before the next tick is due. The controls come after, since
     // a change to them would make the drawing wait for a new layout of the page.
     if (this.visible && this.moment !== this.drawnMoment) this.draw();
-    this.controls.reflect(this);
+    this.controls.update(this);
     this.requestTick();
   }
 
@@ -92,23 +92,23 @@ export class Player {
   }
 
   /** The latest time that can be drawn. */
-  get horizon() {
+  get bufferedEnd() {
     return this.scene.simulatedTo ?? this.moments.at(-1);
   }
 
   toggle() {
     this.playing = !this.playing;
-    this.held = !this.playing;
+    this.pausedByReader = !this.playing;
     this.lastTick = null;
     if (this.playing && this.moment === this.moments.length - 1) this.time = 0;
-    this.onHoldChange();
+    this.onPauseChange();
     this.requestDraw();
   }
 
   seek(moment) {
     this.time = this.moments[clamp(moment, 0, this.moments.length - 1)];
-    [this.playing, this.held] = [false, true];
-    this.onHoldChange();
+    [this.playing, this.pausedByReader] = [false, true];
+    this.onPauseChange();
     this.requestDraw();
   }
 
@@ -129,7 +129,7 @@ export class Player {
 
   requestDraw() {
     this.drawnMoment = null;
-    if (this.scene) this.controls.reflect(this);
+    if (this.scene) this.controls.update(this);
     this.requestTick();
   }
 
@@ -140,16 +140,16 @@ export class Player {
   /** A player that is paused or off the screen asks for no more ticks, and so costs nothing. */
   tick(now) {
     this.request = null;
-    const elapsed = Math.min((now - (this.lastTick ?? now)) / 1000, LONGEST_TICK);
+    const elapsed = Math.min((now - (this.lastTick ?? now)) / 1000, MAX_TICK);
     this.lastTick = this.visible ? now : null;
     if (!this.scene || !this.visible) return;
     if (this.playing) {
-      this.time = Math.min(this.time + elapsed * this.speed, this.horizon);
-      this.playing = this.time < this.horizon || this.isUnfinished;
+      this.time = Math.min(this.time + elapsed * this.speed, this.bufferedEnd);
+      this.playing = this.time < this.bufferedEnd || this.isUnfinished;
     }
-    this.controls.reflect(this);
+    this.controls.update(this);
     if (this.moment !== this.drawnMoment) this.draw();
-    if (this.playing && this.time < this.horizon) this.requestTick();
+    if (this.playing && this.time < this.bufferedEnd) this.requestTick();
     else this.lastTick = null; // A wait for the rest of the run must not count as time played.
   }
 
@@ -166,7 +166,7 @@ export class Player {
     this.root.dispatchEvent(new Event("figures-draw"));
   }
 
-  /** The attribute tells whatever photographs the page that a better picture is on its way. */
+  /** The attribute tells a screenshot tool that a better picture will follow. */
   refineLater(wanted) {
     clearTimeout(this.refinement);
     this.root.toggleAttribute("data-refining", wanted);
@@ -175,7 +175,7 @@ export class Player {
       this.refineLater(false);
       const renderers = sharedRenderers();
       if (renderers) this.paint(renderers.fine);
-    }, REST);
+    }, REFINE_DELAY);
   }
 
   paint(renderer) {
@@ -186,7 +186,7 @@ export class Player {
       if (canvas.width !== width || canvas.height !== height) {
         Object.assign(canvas, { width, height });
       }
-      const frame = frameAt(pane.times, Math.min(this.time, this.horizon));
+      const frame = frameAt(pane.times, Math.min(this.time, this.bufferedEnd));
       const context = canvas.getContext("2d");
       context.drawImage(renderer.draw(pane, frame, this.camera, width, height), 0, 0);
       if (pane.bounds) drawOverlays(context, pane, frame, this.camera, this.overlays);

@@ -1,17 +1,17 @@
 // Draws one frame of one run with WebGL2: a draw call for each mesh, however many bodies share it.
 
-import { batchesOf, furthest } from "./batches.js";
+import { batchesOf, maxProjection } from "./batches.js";
 import { clamp } from "./camera.js";
 import { SHADERS } from "./shaders.js";
 
 const SHADOW_SIZE = { fine: 2048, rough: 1024 };
-const CORNER_LAYOUT = [3, 3, 1, 3]; // position, normal, marking, clearance
-const BODY_LAYOUT = [3, 4, 3, 3]; // position, orientation, scale, colour
+const VERTEX_LAYOUT = [3, 3, 1, 3]; // position, normal, marking, barycentric
+const INSTANCE_LAYOUT = [3, 4, 3, 3]; // position, orientation, scale, colour
 const total = (layout) => layout.reduce((a, b) => a + b);
 
 /**
  * The page's renderers, or null without WebGL2. A browser allows few contexts and a chapter has
- * many players, each with its own copy of this module, so they meet under a global symbol.
+ * many players, each with its own copy of this module, so the renderers are kept in a global.
  *
  * With no graphics card, smooth edges and fine shadows take nearly half of a frame's time. Then
  * there is a `rough` renderer as well as the `fine` one.
@@ -131,13 +131,13 @@ class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     const light = {
       ...lighting(camera, width / height, this.shadowSize),
-      ...shadowedPart(casters, camera.sunMatrix(), this.shadowSize),
+      ...shadowBounds(casters, camera.sunMatrix(), this.shadowSize),
     };
     this.drawBatches(planes, this.planeProgram, light);
     // Only planes are in the depth buffer so far, so what lies deeper has sunk into one.
-    this.setGhostly(true);
-    this.drawBatches(sunk, this.bodyProgram, { ...light, opacity: camera.look.ghost });
-    this.setGhostly(false);
+    this.setOccludedPass(true);
+    this.drawBatches(sunk, this.bodyProgram, { ...light, opacity: camera.look.sunk_opacity });
+    this.setOccludedPass(false);
     this.drawBatches(bodies, this.bodyProgram, { opacity: 1 });
     return gl.canvas;
   }
@@ -147,11 +147,11 @@ class Renderer {
     for (const batch of batches) if (batch.rows.length) this.drawBatch(batch);
   }
 
-  setGhostly(ghostly) {
+  setOccludedPass(occluded) {
     const gl = this.gl;
-    gl.depthFunc(ghostly ? gl.GREATER : gl.LESS);
-    gl.depthMask(!ghostly);
-    gl[ghostly ? "enable" : "disable"](gl.BLEND);
+    gl.depthFunc(occluded ? gl.GREATER : gl.LESS);
+    gl.depthMask(!occluded);
+    gl[occluded ? "enable" : "disable"](gl.BLEND);
   }
 
   bindMeshArray(target, array) {
@@ -166,11 +166,11 @@ class Renderer {
     const gl = this.gl;
     this.bindMeshArray(gl.ELEMENT_ARRAY_BUFFER, mesh.indices);
     this.bindMeshArray(gl.ARRAY_BUFFER, mesh.vertices);
-    this.describeBuffer(CORNER_LAYOUT, 0, false);
+    this.describeBuffer(VERTEX_LAYOUT, 0, false);
 
     gl.bindBuffer(gl.ARRAY_BUFFER, this.bodyBuffer);
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(rows.flat()), gl.STREAM_DRAW);
-    this.describeBuffer(BODY_LAYOUT, CORNER_LAYOUT.length, true);
+    this.describeBuffer(INSTANCE_LAYOUT, VERTEX_LAYOUT.length, true);
 
     gl.drawElementsInstanced(gl.TRIANGLES, mesh.indices.length, gl.UNSIGNED_INT, 0, rows.length);
   }
@@ -188,15 +188,15 @@ class Renderer {
 }
 
 /** The box in the shadow map, which is a unit cube, outside which no body casts a shadow. */
-function shadowedPart(casters, toSun, shadowSize) {
+function shadowBounds(casters, toSun, shadowSize) {
   const blur = 2 / shadowSize;
   const ends = [0, 1].map((axis) => {
     const direction = [0, 4, 8].map((column) => toSun[column + axis]);
     const opposite = direction.map((component) => -component);
     let [low, high] = [Infinity, -Infinity];
     for (const body of casters) {
-      low = Math.min(low, -furthest(body, opposite));
-      high = Math.max(high, furthest(body, direction));
+      low = Math.min(low, -maxProjection(body, opposite));
+      high = Math.max(high, maxProjection(body, direction));
     }
     const onMap = (place) => (place + toSun[12 + axis] + 1) / 2;
     return [clamp(onMap(low) - blur, 0, 1), clamp(onMap(high) + blur, 0, 1)];
@@ -213,7 +213,7 @@ function lighting(camera, aspect, shadowSize) {
     backward: camera.axes.back,
     range: camera.distance,
     gridSpacing: 10 ** Math.floor(Math.log10(camera.distance / 3.5)),
-    shadowTexel: (2 * camera.look.shadow_reach * camera.distance) / shadowSize,
+    shadowTexel: (2 * camera.look.shadow_extent * camera.distance) / shadowSize,
     lineWidth: 0.5 + 0.5 * devicePixelRatio,
   };
 }

@@ -1,13 +1,13 @@
 // The lighting. render.py follows the same rules for stills.
 //
-// With no graphics card, a frame's time goes on the work done for each pixel. So whatever varies
-// evenly over a triangle is worked out at its corners, and planes and bodies have a shader each.
+// With no graphics card, most of a frame's time is spent on each pixel. So whatever varies
+// linearly over a triangle is computed at its vertices, and planes and bodies have a shader each.
 
-const PLACING = `
+const TRANSFORM = `
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 cornerNormal;
 layout(location = 2) in float marking;
-layout(location = 3) in vec3 cornerClearance;
+layout(location = 3) in vec3 cornerBarycentric;
 layout(location = 4) in vec3 position;
 layout(location = 5) in vec4 orientation; // w, x, y, z
 layout(location = 6) in vec3 scale;
@@ -34,7 +34,7 @@ vec2 lightOn(vec3 n) {
 }
 
 void place(vec3 point, vec3 n) {
-  // Looking from a little off the surface keeps it from shadowing itself.
+  // Normal offset: sampling a little above the surface stops it from shadowing itself.
   onShadowMap = (toSun * vec4(point + n * 1.6 * shadowTexel, 1)).xyz * 0.5 + 0.5;
   gl_Position = toClip * vec4(point, 1);
 }`;
@@ -64,7 +64,7 @@ float line(float pixelsAway) {
 }`;
 
 const DEPTH = {
-  vertex: `${PLACING}
+  vertex: `${TRANSFORM}
 
 void main() {
   gl_Position = toClip * vec4(position + rotate(orientation, corner * scale), 1);
@@ -74,7 +74,7 @@ void main() {}`,
 };
 
 const PLANE = {
-  vertex: `${PLACING}${LIGHTING}
+  vertex: `${TRANSFORM}${LIGHTING}
 
 uniform float gridSpacing;
 
@@ -113,11 +113,11 @@ void main() {
 };
 
 const BODY = {
-  vertex: `${PLACING}${LIGHTING}
+  vertex: `${TRANSFORM}${LIGHTING}
 
 flat out vec3 colour;
 out vec2 light;
-out vec3 clearance, normal, toEye;
+out vec3 barycentric, normal, toEye;
 
 void main() {
   vec3 point = position + rotate(orientation, corner * scale);
@@ -125,20 +125,20 @@ void main() {
   toEye = target + range * backward - point;
   colour = mix(bodyColour, vec3(1), marking);
   light = lightOn(normal);
-  clearance = cornerClearance;
+  barycentric = cornerBarycentric;
   place(point, normal);
 }`,
   fragment: `${SHADING}
 
 flat in vec3 colour;
 in vec2 light;
-in vec3 clearance, normal, toEye;
+in vec3 barycentric, normal, toEye;
 
 uniform vec3 towards_sun;
 uniform float opacity, gloss, crease;
 
 void main() {
-  vec3 away = clearance / max(fwidth(clearance), 1e-6);
+  vec3 away = barycentric / max(fwidth(barycentric), 1e-6);
   float lit = brightness(light) * (1.0 - crease * line(min(away.x, min(away.y, away.z))));
   // The highlight is the 40th power of a cosine, by squaring, which is far quicker than pow.
   vec3 halfway = normalize(toEye) + towards_sun;

@@ -17,10 +17,10 @@ function mount(host, alt) {
   let latest = 0;
   return {
     async show(text) {
-      const turn = ++latest;
+      const request = ++latest;
       const bytes = await inflated(text);
       // A large scene may finish inflating after a small one that was asked for later.
-      if (turn === latest) player.load(unpack(bytes));
+      if (request === latest) player.load(unpack(bytes));
     },
     dispose: () => player.dispose(),
   };

@@ -3,32 +3,35 @@
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
-const SETTLING = 100; // ms without scrubbing, after which the kernel is told the moment
+const DEBOUNCE_DELAY = 100; // ms without scrubbing, after which the kernel is told the moment
 
 export default {
   render({ model, el }) {
     const player = new Player(el, model.get("alt"));
-    // Keeps JupyterLab's shortcuts off the keys that the player uses.
+    // Disables JupyterLab's shortcuts, so that the player receives its keys.
     player.stage.dataset.lmSuppressShortcuts = "true";
-    const tell = (name, value) => {
+    const sendToKernel = (name, value) => {
       model.set(name, value);
       model.save_changes();
     };
-    player.onOverlay = () => tell("overlaid", true);
-    let settling;
-    if (model.get("opens_early")) {
-      player.onHoldChange = () => {
-        clearTimeout(settling);
-        settling = setTimeout(() => tell("paused_at", player.held ? player.time : null), SETTLING);
+    player.onOverlay = () => sendToKernel("with_overlays", true);
+    let debounceTimer;
+    if (model.get("progressive")) {
+      player.onPauseChange = () => {
+        clearTimeout(debounceTimer);
+        debounceTimer = setTimeout(
+          () => sendToKernel("paused_at", player.pausedByReader ? player.time : null),
+          DEBOUNCE_DELAY,
+        );
       };
-      player.onHoldChange();
+      player.onPauseChange();
     }
     let shownRun = null;
     const load = () => {
       const [bytes, run] = [model.get("scene"), model.get("runs")];
       if (!bytes?.byteLength) return;
       const scene = unpack(bytes);
-      if (!player.canOpen(scene)) return; // The rest of the run is on its way.
+      if (!player.canOpen(scene)) return; // The rest of the run will arrive later.
       player.load(scene, { isNew: run !== shownRun });
       shownRun = run;
     };
@@ -36,7 +39,7 @@ export default {
     load();
     return () => {
       model.off("change:scene", load);
-      clearTimeout(settling);
+      clearTimeout(debounceTimer);
       player.dispose();
     };
   },

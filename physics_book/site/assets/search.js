@@ -1,6 +1,6 @@
 // Finds the sections that hold every word typed, in the index that _search.py writes.
 
-const MOST_RESULTS = 30;
+const MAX_RESULTS = 30;
 const [BEFORE, AFTER] = [50, 130]; // letters shown on either side of a match
 const searchBox = document.getElementById("_search");
 const results = document.getElementById("_results");
@@ -51,7 +51,7 @@ async function search() {
       .map((section) => [words.length ? score(section, words) : 0, section])
       .filter(([points]) => points > 0)
       .sort(([a], [b]) => b - a)
-      .slice(0, MOST_RESULTS)
+      .slice(0, MAX_RESULTS)
       .map(([, section]) => resultFor(section, words));
     if (!found.length) found = [element("p", {}, "No section has all of those words.")];
   } catch (error) {

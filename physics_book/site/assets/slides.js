@@ -1,7 +1,7 @@
 // Shows one slide at a time, as large as will fit. The address holds the slide's number.
 
 const SLIDE_WIDTH = 820; // pixels at a zoom of 1, as in deck.css
-const [LEAST_ZOOM, MOST_ZOOM] = [0.7, 2.4]; // what will not fit at the least is scrolled instead
+const [MIN_ZOOM, MAX_ZOOM] = [0.7, 2.4]; // what will not fit at the minimum is scrolled instead
 const slides = [...document.querySelectorAll(".slide")];
 const part = (name) => document.getElementById(`_${name}`);
 let current = 0;
@@ -15,7 +15,7 @@ function fit() {
   face.style.zoom = 1;
   if (clientWidth < SLIDE_WIDTH) return; // A phone reflows and scrolls.
   const zoom = Math.min(clientWidth / SLIDE_WIDTH, (0.98 * room) / face.offsetHeight);
-  face.style.zoom = clamp(zoom, LEAST_ZOOM, MOST_ZOOM);
+  face.style.zoom = clamp(zoom, MIN_ZOOM, MAX_ZOOM);
 }
 
 function open(index, whole = false) {

@@ -1,11 +1,11 @@
-// Brings each widget to life as it nears the screen, from the files that _capture.py saved.
+// Makes each widget interactive as it nears the screen, from the files that _capture.py saved.
 
 class Widget {
   constructor(figure) {
     Object.assign(this, JSON.parse(figure.dataset.widget)); // controls, outcomes and alt
     this.figure = figure;
     this.poster = figure.querySelector(".poster");
-    this.places = this.controls.map((control) => control.start);
+    this.indices = this.controls.map((control) => control.start);
     this.problem = element("p", { className: "problem", role: "alert", hidden: true });
     [this.stage, this.plot] = [element("div"), element("div", { className: "plot" })];
     this.views = element("div", {}, this.stage, this.plot);
@@ -13,7 +13,7 @@ class Widget {
     const row = element("div", { className: "controls" }, ...inputs);
     this.live = element("div", { hidden: true }, row, this.problem, this.views);
     this.poster.before(this.live);
-    this.catchUp();
+    this.showLatest();
   }
 
   input({ label, slides, stops, start }, axis) {
@@ -21,27 +21,27 @@ class Widget {
       ? element("input", { type: "range", min: 0, max: stops.length - 1 })
       : element("select", {}, ...stops.map((stop, i) => new Option(stop, i)));
     const readout = element("span", { className: "readout", hidden: !slides });
-    const reflect = () => {
+    const updateReadout = () => {
       readout.textContent = stops[input.value];
       if (slides) input.setAttribute("aria-valuetext", stops[input.value]);
     };
     input.setAttribute("aria-label", label);
     input.value = start;
     input.oninput = () => {
-      reflect();
-      this.places[axis] = Number(input.value);
-      this.catchUp();
+      updateReadout();
+      this.indices[axis] = Number(input.value);
+      this.showLatest();
     };
-    reflect();
+    updateReadout();
     return element("label", {}, element("span", {}, label), input, readout);
   }
 
   get wanted() {
-    return this.places.reduce((at, place, i) => at * this.controls[i].stops.length + place, 0);
+    return this.indices.reduce((at, index, i) => at * this.controls[i].stops.length + index, 0);
   }
 
   /** One download at a time, so that a drag skips the settings that it has already passed. */
-  async catchUp() {
+  async showLatest() {
     if (this.figure.ariaBusy === "true") return;
     this.figure.ariaBusy = "true";
     for (let shown = null; shown !== this.wanted; ) {

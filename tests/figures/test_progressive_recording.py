@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import figures
-from figures._instalments import Instalments
+from figures._progressive_recording import ProgressiveRecording
 from physics import Box, Plane, Quat, Sphere, World
 
 
@@ -66,15 +66,15 @@ class Experiment:
 )
 @example(rates=[10, 49], first=0.7, seconds=1.0, earlier=0.3)
 @example(rates=[60], first=0.0, seconds=1.0, earlier=0)
-def test_two_instalments_are_one_recording_bit_for_bit(rates, first, seconds, earlier):
+def test_a_progressive_recording_equals_one_recording_bit_for_bit(rates, first, seconds, earlier):
     worlds = [drop(time_step=1 / rate) for rate in rates]
     for world in worlds:
         world.record(earlier)
     wholes = [world.copy().record(seconds) for world in worlds]
-    instalments = Instalments(worlds, first, seconds)
-    for planned, whole in zip(instalments.planned_times, wholes, strict=True):
+    recording = ProgressiveRecording(worlds, first, seconds)
+    for planned, whole in zip(recording.planned_times, wholes, strict=True):
         np.testing.assert_allclose(planned, whole.times - whole.times[0], atol=1e-12)
-    assert plain(tuple(instalments.finish())) == plain(tuple(wholes))
+    assert plain(tuple(recording.finish())) == plain(tuple(wholes))
 
 
 @pytest.mark.parametrize(("paused_at", "opens_with"), [(None, 1.0), (0.0, 0.0), (2.2, 2.2)])
@@ -109,7 +109,7 @@ def test_a_pair_opens_as_far_as_both_have_come():
     assert [len(run.times) for run in experiment.plotted[-1]] == [31, 151]
 
 
-def test_a_blow_up_in_the_second_instalment_is_a_message_and_the_experiment_lives_on():
+def test_a_blow_up_in_the_second_part_is_a_message_and_the_experiment_lives_on():
     class Doomed(World):
         def record(self, seconds):
             if self.time > 0:

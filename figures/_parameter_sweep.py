@@ -31,8 +31,8 @@ class Axis:
     def wordings(self) -> list[str]:
         return [self.control._wording(stop) for stop in self.stops]
 
-    def thinned(self, stride: int) -> "Axis":
-        """Every so many stops, with both ends and the start."""
+    def subsampled(self, stride: int) -> "Axis":
+        """One stop in every `stride`, and also both ends and the start."""
         kept = {*self.stops[::stride], self.stops[-1], self.start}
         return replace(self, stops=[stop for stop in self.stops if stop in kept])
 
@@ -46,8 +46,8 @@ class Outcome:
     problem: str = ""
 
 
-class Sweep:
-    """The widget with this id: a panel, or a lone player, which has no controls."""
+class ParameterSweep:
+    """The widget with this id: a panel, or a single player, which has no controls."""
 
     def __init__(self, model_id: str) -> None:
         self._panel: Panel | None = PANELS.get(model_id)
@@ -69,7 +69,7 @@ class Sweep:
             return []
         start = self._panel._settings()
         full = [_axis(c, start[c.name], c.name in varied) for c in self._panel._controls]
-        return _within(full, limit)
+        return _subsampled_to_fit(full, limit)
 
     def outcomes(self, axes: Sequence[Axis]) -> Iterator[Outcome]:
         """The outcome at each point of the grid, with the last axis changing fastest."""
@@ -97,16 +97,18 @@ def _axis(control: Control, start: Any, varied: bool) -> Axis:
     return Axis(control, stops, start)
 
 
-def _within(full: list[Axis], limit: int) -> list[Axis]:
-    """Thin the longest slider, again and again, until the grid is small enough."""
+def _subsampled_to_fit(full: list[Axis], limit: int) -> list[Axis]:
+    """Subsample the longest slider repeatedly, until the grid is small enough."""
     axes, strides = list(full), [1] * len(full)
     while (points := math.prod(len(axis.stops) for axis in axes)) > limit:
-        spare = [i for i, axis in enumerate(full) if axis.slides and strides[i] < len(axis.stops)]
-        if not spare:
+        reducible = [
+            i for i, axis in enumerate(full) if axis.slides and strides[i] < len(axis.stops)
+        ]
+        if not reducible:
             raise ValueError(
                 f"these controls need at least {points} runs, and the limit is {limit}; vary fewer"
             )
-        longest = max(spare, key=lambda i: len(axes[i].stops))
+        longest = max(reducible, key=lambda i: len(axes[i].stops))
         strides[longest] += 1
-        axes[longest] = full[longest].thinned(strides[longest])
+        axes[longest] = full[longest].subsampled(strides[longest])
     return axes

@@ -1,4 +1,4 @@
-"""Worlds recorded in two instalments, so that a player can open a run that is not yet finished."""
+"""Progressive recording: a run is recorded in two parts, so a player can show the first early."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from physics.world import ROUNDING
 _BY_FRAME = "times", "positions", "orientations", "velocities", "angular_velocities", "bounds"
 
 
-class Instalments:
+class ProgressiveRecording:
     """Records each world as far as `first` at once, and on to `seconds` when asked to `finish`."""
 
     def __init__(self, worlds: Sequence[World], first: float, seconds: float) -> None:

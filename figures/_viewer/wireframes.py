@@ -1,20 +1,24 @@
-"""A trigger is drawn as a cage of thin bars, so that what enters it stays in sight."""
+"""A trigger is drawn as a wireframe of thin bars, so that what enters it stays visible."""
 
 import numpy as np
 
 from figures._viewer.meshes import Array, Mesh, of_quadrilaterals
 
-_BAR = 0.004  # of the cage's diagonal: from the middle of a bar to its edges
-_MOST_BARS = 3000
+_BAR_RADIUS = 0.004  # of the wireframe's diagonal: from the middle of a bar to its edges
+_MAX_BARS = 3000
 
 
-def cage_of(mesh: Mesh, scale: tuple[float, ...]) -> Mesh:
+def wireframe_of(mesh: Mesh, scale: tuple[float, ...]) -> Mesh:
     """At full size. The bars follow the creases and the borders of the markings."""
     corners = mesh.corners * scale
     starts, ends = _outlined_edges(corners, mesh).swapaxes(0, 1)
     along = (ends - starts) / np.linalg.norm(ends - starts, axis=1, keepdims=True)
     u = np.cross(along, np.eye(3)[abs(along).argmin(axis=1)])
-    u *= _BAR * np.linalg.norm(np.ptp(corners, axis=(0, 1))) / np.linalg.norm(u, axis=1)[:, None]
+    u *= (
+        _BAR_RADIUS
+        * np.linalg.norm(np.ptp(corners, axis=(0, 1)))
+        / np.linalg.norm(u, axis=1)[:, None]
+    )
     v = np.cross(along, u)
     sides = [
         np.stack([starts + p, starts + q, ends + q, ends + p], axis=1)
@@ -40,4 +44,4 @@ def _outlined_edges(corners: Array, mesh: Mesh) -> Array:
     outlined = anywhere(mesh.creases) | (anywhere(marked) & anywhere(~marked))
     edges = edges[outlined] if outlined.any() else edges
     edges = edges[edges[:, 0] != edges[:, 1]]
-    return np.asarray(points[firsts][edges[:: len(edges) // _MOST_BARS + 1]])
+    return np.asarray(points[firsts][edges[:: len(edges) // _MAX_BARS + 1]])
