@@ -104,15 +104,15 @@ def slide_down(
 
 
 def slide_to_rest(engine: Engine, size: float) -> tuple[float, float]:
-    lengths, strays = [], []
+    lengths, sideways_errors = [], []
     for angle in (0, math.pi / 8, math.pi / 4):
         heading = Vec3(math.cos(angle), 0, math.sin(angle))
         simulation = engine(Scene([FLOOR, cube(size, velocity=heading * 5)]))
         run(simulation, 2)
         end = simulation.motion(1).position
         lengths.append(abs(end.dot(heading) / (25 / (2 * 0.5 * G)) - 1))
-        strays.append(abs(end.cross(heading).y))
-    return max(lengths), max(strays)
+        sideways_errors.append(abs(end.cross(heading).y))
+    return max(lengths), max(sideways_errors)
 
 
 def start_rolling(engine: Engine, size: float) -> tuple[float]:

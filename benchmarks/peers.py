@@ -94,7 +94,9 @@ class Jolt:
             settings["penetration_slop"] = 5e-4
         self.dt, self.steps, self.world = STEP, 0, culverin.PhysicsWorld(settings=settings)
         self.bodies = [self._add(culverin, part, scene, careful) for part in scene.parts]
-        self.movers = [b for b, part in zip(self.bodies, scene.parts, strict=True) if part.mass]
+        self.dynamic_bodies = [
+            b for b, part in zip(self.bodies, scene.parts, strict=True) if part.mass
+        ]
         self.world.step(0)
         for body, part in zip(self.bodies, scene.parts, strict=True):
             if part.mass:
@@ -118,7 +120,7 @@ class Jolt:
     def step(self) -> None:
         self.steps += 1
         if self.steps % 20 == 0:  # It would fall asleep after 30.
-            for body in self.movers:
+            for body in self.dynamic_bodies:
                 self.world.activate(body)
         self.world.step(STEP)
 
@@ -188,8 +190,8 @@ class MuJoCo:
             return _motion(fixed.position, _xyzw(fixed.orientation), fixed.velocity, fixed.spin)
         joint = self.data.joint(self.joints[part])
         pose, rates = joint.qpos.tolist(), joint.qvel.tolist()
-        turn = Quat(*pose[3:])
-        return Motion(Vec3(*pose[:3]), turn, Vec3(*rates[:3]), turn.rotate(rates[3:]))
+        rotation = Quat(*pose[3:])
+        return Motion(Vec3(*pose[:3]), rotation, Vec3(*rates[:3]), rotation.rotate(rates[3:]))
 
 
 def installed() -> list[type]:

@@ -20,7 +20,7 @@ MEGABYTES = 1e-6 if sys.platform == "darwin" else 1.024e-3
 REPEATS = 3
 SMALL, LARGE = 1_000, 10_000  # bodies
 # Steps of a small pile. So many that it hardly matters that the first finds a cold cache.
-TURN = 100
+BATCH_STEPS = 100
 
 
 def peak_memory() -> float:
@@ -57,9 +57,9 @@ def measure_times() -> list[list[float]]:
     smalls, addings = zip(*before, *(built(small_scene) for _ in before), strict=True)
     small_steps, large_steps = [], []
     for small in smalls:
-        for _ in range(STEPS // TURN):
-            small_steps.append(milliseconds_per_step(small, TURN))
-            large_steps.append(milliseconds_per_step(large, TURN // piles))
+        for _ in range(STEPS // BATCH_STEPS):
+            small_steps.append(milliseconds_per_step(small, BATCH_STEPS))
+            large_steps.append(milliseconds_per_step(large, BATCH_STEPS // piles))
     return [[mean(addings), mean(small_steps)], [adding, mean(large_steps)]]
 
 
@@ -68,10 +68,10 @@ def measure_sleep() -> list[str]:
     parts = SCENES["Pile 1,000"].parts
     cubes = [replace(p, radius=None, size=(0.8, 0.8, 0.8)) if p.radius else p for p in parts]
     simulation = Ours(Scene(cubes), sleeping=True)
-    movers = [body for body in simulation.bodies if body.kind == "dynamic"]
-    while not all(body.asleep for body in movers) and simulation.world.time < 60:
+    dynamic_bodies = [body for body in simulation.bodies if body.kind == "dynamic"]
+    while not all(body.asleep for body in dynamic_bodies) and simulation.world.time < 60:
         run(simulation, 1)
-    sleepers = f"{sum(body.asleep for body in movers)} after {simulation.world.time:.0f} s"
+    sleepers = f"{sum(body.asleep for body in dynamic_bodies)} after {simulation.world.time:.0f} s"
     asleep = milliseconds_per_step(simulation, 60)
     simulation.world.sleeping = False
     awake = milliseconds_per_step(simulation, 60)

@@ -8,21 +8,21 @@ from physics import Quat, Vec3
 
 G = 9.81
 STEP = 1 / 60
-NOWHERE = (0.0, 0.0, 0.0)
+ZERO = (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
 class Part:
     """A box if it has a ``size``, else a ball if it has a ``radius``, else a plane."""
 
-    position: tuple[float, ...] = NOWHERE
+    position: tuple[float, ...] = ZERO
     size: tuple[float, ...] | None = None
     radius: float | None = None
     mass: float = 1.0
     """0 for a static part."""
     orientation: Quat = field(default_factory=Quat)
-    velocity: tuple[float, ...] = NOWHERE
-    spin: tuple[float, ...] = NOWHERE
+    velocity: tuple[float, ...] = ZERO
+    spin: tuple[float, ...] = ZERO
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ STEPS, REPEATS = 300, 3
 
 def pile(count: int, width: float) -> Scene:
     """Cubes at random orientations and balls, on a 1.5 m lattice above a square bin."""
-    chance, across = random.Random(0), int(width / 1.5)
+    rng, across = random.Random(0), int(width / 1.5)
     parts = [FLOOR]
     for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1)):
         size, out = (1 if x else width + 2, 30, 1 if z else width + 2), (width + 1) / 2
@@ -25,13 +25,13 @@ def pile(count: int, width: float) -> Scene:
     for index in range(count):
         layer, row, column = index // across**2, index // across % across, index % across
         # Exactly aligned balls would stand in columns, and never make a pile.
-        x, z = (1.5 * (k - (across - 1) / 2) + chance.uniform(-0.05, 0.05) for k in (column, row))
+        x, z = (1.5 * (k - (across - 1) / 2) + rng.uniform(-0.05, 0.05) for k in (column, row))
         position = (x, 1 + 1.5 * layer, z)
         if (layer + row + column) % 2:
             parts.append(Part(position, radius=0.5))
         else:
-            turn = Quat(*(chance.gauss() for _ in range(4))).normalised()
-            parts.append(Part(position, size=(0.8, 0.8, 0.8), orientation=turn))
+            rotation = Quat(*(rng.gauss() for _ in range(4))).normalised()
+            parts.append(Part(position, size=(0.8, 0.8, 0.8), orientation=rotation))
     return Scene(parts)
 
 

@@ -1,9 +1,9 @@
-"""The same experiment, set up differently. The laws do not care, so the engine must not."""
+"""The same experiment, set up differently. The exact answer is the same in every set-up."""
 
 import random
 from dataclasses import dataclass, replace
 
-from benchmarks.scene import NOWHERE, STEP, Motion, Scene, add_part
+from benchmarks.scene import STEP, ZERO, Motion, Scene, add_part
 from physics import Material, Pose, Quat, World, solvers
 
 
@@ -13,7 +13,7 @@ class Variation:
 
     mass: float = 1.0
     heading: float = 0.0
-    origin: tuple[float, float, float] = NOWHERE
+    origin: tuple[float, float, float] = ZERO
     dt: float = STEP
     seed: int | None = None
     """With a seed, bodies are added in a shuffled order and no two share a material."""
@@ -23,19 +23,19 @@ class Variation:
         return Varied(scene, self)
 
 
-def unlike_materials(scene: Scene, chance: random.Random) -> list[Material]:
+def distinct_materials(scene: Scene, rng: random.Random) -> list[Material]:
     """Materials that mix to the scene's coefficients wherever those matter to the answer."""
-    factor, lone = chance.uniform(1.2, 2), len(scene.parts) == 2
+    factor, is_pair = rng.uniform(1.2, 2), len(scene.parts) == 2
     materials = []
     for index in range(len(scene.parts)):
-        # Two parts mix to the very coefficients. More must only hold, so they get no less friction.
-        grip = (factor if index else 1 / factor) if lone else chance.uniform(1, 2)
-        bounce = 1.0 if index % 2 else chance.random()
+        # Two parts mix to exactly the coefficients. More only need to stick, so get extra friction.
+        friction_scale = (factor if index else 1 / factor) if is_pair else rng.uniform(1, 2)
+        restitution_scale = 1.0 if index % 2 else rng.random()
         materials.append(
             Material(
-                static_friction=scene.static_friction * grip,
-                dynamic_friction=scene.dynamic_friction * grip,
-                restitution=scene.restitution * bounce,
+                static_friction=scene.static_friction * friction_scale,
+                dynamic_friction=scene.dynamic_friction * friction_scale,
+                restitution=scene.restitution * restitution_scale,
             )
         )
     return materials
@@ -53,19 +53,19 @@ class Varied:
         )
         order, materials = list(range(len(scene.parts))), [scene.material] * len(scene.parts)
         if variation.seed is not None:
-            chance = random.Random(variation.seed)
-            chance.shuffle(order)
-            materials = unlike_materials(scene, chance)
-        turn, self.bodies = self.frame.orientation, {}
+            rng = random.Random(variation.seed)
+            rng.shuffle(order)
+            materials = distinct_materials(scene, rng)
+        rotation, self.bodies = self.frame.orientation, {}
         for index in order:
             part = scene.parts[index]
             moved = replace(
                 part,
                 mass=part.mass * variation.mass,
                 position=self.frame.to_world(part.position),
-                orientation=turn * part.orientation,
-                velocity=turn.rotate(part.velocity),
-                spin=turn.rotate(part.spin),
+                orientation=rotation * part.orientation,
+                velocity=rotation.rotate(part.velocity),
+                spin=rotation.rotate(part.spin),
             )
             self.bodies[index] = add_part(self.world, moved, materials[index])
 
@@ -73,10 +73,10 @@ class Varied:
         self.world.step()
 
     def motion(self, part: int) -> Motion:
-        body, back = self.bodies[part], self.frame.orientation.conjugate()
+        body, inverse = self.bodies[part], self.frame.orientation.conjugate()
         return Motion(
-            back.rotate(body.position - self.frame.position),
-            back * body.orientation,
-            back.rotate(body.velocity),
-            back.rotate(body.angular_velocity),
+            inverse.rotate(body.position - self.frame.position),
+            inverse * body.orientation,
+            inverse.rotate(body.velocity),
+            inverse.rotate(body.angular_velocity),
         )

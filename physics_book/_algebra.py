@@ -28,12 +28,12 @@ def _reduces_to_zero(expression: Any, zeros: Sequence[Any]) -> bool:
     system = _in_whole_angles(sympy.Tuple(expression, *zeros))
     angles = {each.args[0] for each in system.atoms(sympy.sin, sympy.cos)}
     circles = [sympy.sin(a) ** 2 + sympy.cos(a) ** 2 - 1 for a in sorted(angles, key=str)]
-    top, bottom = sympy.together(system[0]).as_numer_denom()
+    numerator, denominator = sympy.together(system[0]).as_numer_denom()
     known = [sympy.together(each).as_numer_denom()[0] for each in system[1:]] + circles
     if not known:
-        return bool(sympy.expand(top) == 0)
+        return bool(sympy.expand(numerator) == 0)
     try:
-        polynomials, options = sympy.parallel_poly_from_expr([top, bottom, *known])
+        polynomials, options = sympy.parallel_poly_from_expr([numerator, denominator, *known])
     except (sympy.PolynomialError, sympy.PolificationFailed):
         return False
     basis = sympy.groebner(polynomials[2:], *options.gens, order="grevlex", field=True)

@@ -55,7 +55,7 @@ def parser() -> argparse.ArgumentParser:
 
     vectors = command("vectors", "write test vectors for a port of the engine to another language")
     _add_output(vectors, "vectors.json", ".json")
-    vectors.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
+    vectors.add_argument("--seed", type=_integer(0), default=0, metavar="N", help="default: 0")
     return book
 
 
@@ -80,7 +80,7 @@ def _add_grading(grade: argparse.ArgumentParser) -> None:
         ("--cell-limit", _positive, 60, "SECONDS", "for one cell"),
         ("--time-limit", _positive, 600, "SECONDS", "for one notebook"),
         ("--memory-limit", _positive, 4, "GB", "for one notebook"),
-        ("--jobs", _whole(1), 1, "N", "notebooks to run at once"),
+        ("--jobs", _integer(1), 1, "N", "notebooks to run at once"),
     ):
         text = f"{meaning} (default: {default})"
         grade.add_argument(flag, type=kind, default=default, metavar=unit, help=text)
@@ -119,13 +119,13 @@ def _positive(text: str) -> float:
     return number
 
 
-def _whole(least: int) -> Callable[[str], int]:
-    def whole(text: str) -> int:
-        if not text.isdecimal() or int(text) < least:
-            raise argparse.ArgumentTypeError(f"give a whole number from {least}, not {text!r}")
+def _integer(minimum: int) -> Callable[[str], int]:
+    def integer(text: str) -> int:
+        if not text.isdecimal() or int(text) < minimum:
+            raise argparse.ArgumentTypeError(f"give a whole number from {minimum}, not {text!r}")
         return int(text)
 
-    return whole
+    return integer
 
 
 def _port(text: str) -> int:

@@ -1,4 +1,4 @@
-"""Three strengths of evidence. Each prints a tick only after it has had the chance to raise."""
+"""Three ways to check a claim. Each prints a tick if the claim holds, and raises if it does not."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -24,7 +24,7 @@ def prove(claim: str, engine: Any, derived: Any, *, given: Sequence[Any] = ()) -
     if not isinstance(given, list | tuple) or not all(isinstance(e, sympy.Eq) for e in given):
         raise TypeError(f"given must be a list of equations such as [Eq(n.dot(n), 1)], not {given}")
     zeros = [exact(each.lhs - each.rhs) for each in given]
-    pairs = [(exact(a), exact(b)) for a, b in _something_paired(claim, engine, derived)]
+    pairs = [(exact(a), exact(b)) for a, b in _nonempty_pairs(claim, engine, derived)]
     for index, (a, b) in enumerate(pairs, start=1):
         if not is_zero(a - b, zeros):
             raise ProofError(
@@ -72,7 +72,7 @@ def compare(
 def confirm(claim: str, measured: Any, expected: Any, *, tolerance: float = 1e-9) -> None:
     """Check that numbers, or arrays of them, differ by no more than `tolerance`."""
     tolerance = checks.not_negative("tolerance", tolerance)
-    pairs = _something_paired(claim, measured, expected)
+    pairs = _nonempty_pairs(claim, measured, expected)
     if all(isinstance(wanted, bool | np.bool_ | str) for _, wanted in pairs):
         tolerance, margin = 0.0, ""  # A yes, a no or a word is right or wrong.
     else:
@@ -82,7 +82,7 @@ def confirm(claim: str, measured: Any, expected: Any, *, tolerance: float = 1e-9
 
 
 def _require_within(tolerance: float, claim: str, got: Any, expected: Any) -> None:
-    _something_paired(claim, got, expected)
+    _nonempty_pairs(claim, got, expected)
     if (difference := gap(got, expected)) > tolerance:
         raise ProofError(
             f"Not so: {claim}\n    got       {brief(got)}\n    expected  {brief(expected)}\n"
@@ -90,7 +90,7 @@ def _require_within(tolerance: float, claim: str, got: Any, expected: Any) -> No
         )
 
 
-def _something_paired(claim: str, first: Any, second: Any) -> list[tuple[Any, Any]]:
+def _nonempty_pairs(claim: str, first: Any, second: Any) -> list[tuple[Any, Any]]:
     try:
         pairs = paired(first, second)
     except ValueError as error:

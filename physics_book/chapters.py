@@ -19,8 +19,8 @@ _IN_WHEEL = _PACKAGE / "_chapters"
 
 WORKING_FOLDER = Path("physics-book-chapters")
 
-Standing = Literal["unedited", "edited", "unknown", "unreadable"]
-_IN_WORDS: dict[Standing, str] = {
+CopyStatus = Literal["unedited", "edited", "unknown", "unreadable"]
+_STATUS_MESSAGES: dict[CopyStatus, str] = {
     "unedited": "has a newer version; you have not edited yours",
     "edited": "has a newer version; you have edited yours",
     "unknown": "may have a newer version; yours differs, and does not say which it began as",
@@ -29,15 +29,15 @@ _IN_WORDS: dict[Standing, str] = {
 
 
 @dataclass(frozen=True)
-class Behind:
-    """A reader's `copy` that did not, or may not, begin as today's `chapter`."""
+class OutdatedCopy:
+    """A reader's `copy` that was not, or may not have been, made from the current `chapter`."""
 
     chapter: Path
     copy: Path
-    standing: Standing
+    status: CopyStatus
 
     def __str__(self) -> str:
-        return f"{self.copy.name} {_IN_WORDS[self.standing]}"
+        return f"{self.copy.name} {_STATUS_MESSAGES[self.status]}"
 
 
 def in_checkout() -> bool:
@@ -62,11 +62,11 @@ def read_notebook(path: Path) -> dict[str, Any]:
         raise ValueError(f"it is not JSON in UTF-8, as a notebook is ({error})") from None
     try:
         cells = [cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]]
-        strange = {cell["cell_type"] for cell in cells} - {"code", "markdown", "raw"}
+        unknown = {cell["cell_type"] for cell in cells} - {"code", "markdown", "raw"}
     except (TypeError, KeyError):
         raise ValueError("it has no cells in notebook format 4; save it from JupyterLab") from None
-    if strange:
-        raise ValueError(f"a cell's type is {strange.pop()!r}, and not code, markdown or raw")
+    if unknown:
+        raise ValueError(f"a cell's type is {unknown.pop()!r}, and not code, markdown or raw")
     return {**notebook, "cells": cells}
 
 
@@ -77,12 +77,12 @@ def code_cells(path: Path) -> dict[int, str]:
 
 
 def edition_of(notebook: dict[str, Any]) -> str:
-    """A hash of the text and code. Running a notebook, which adds an empty cell, leaves it be."""
+    """A hash of the text and code. Running a notebook, which adds an empty cell, keeps the hash."""
     cells = [[cell["cell_type"], cell["source"]] for cell in notebook["cells"] if cell["source"]]
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
 
 
-def _began_as(notebook: dict[str, Any]) -> str | None:
+def _original_edition(notebook: dict[str, Any]) -> str | None:
     match notebook:
         case {"metadata": {"physics_book": {"format": 1, "edition": str(edition)}}}:
             return edition if re.fullmatch("[0-9a-f]{16}", edition) else None
@@ -102,7 +102,7 @@ def _copy(chapter: Path, target: Path, *, overwrite: bool) -> None:
         file.write(f"{text}\n".encode())
 
 
-def _copy_if_free(chapter: Path, target: Path) -> bool:
+def _copy_if_absent(chapter: Path, target: Path) -> bool:
     if os.path.lexists(target):
         return False
     try:
@@ -116,50 +116,50 @@ def copy_missing(source: Path, destination: Path) -> list[Path]:
     """Copy each chapter that `destination` lacks, and return the new files."""
     destination.mkdir(parents=True, exist_ok=True)
     targets = {chapter: destination / chapter.name for chapter in sorted(source.glob("*.ipynb"))}
-    return [target for chapter, target in targets.items() if _copy_if_free(chapter, target)]
+    return [target for chapter, target in targets.items() if _copy_if_absent(chapter, target)]
 
 
-def _standing(copy: Path, latest: str) -> Standing | None:
+def _status_of(copy: Path, latest: str) -> CopyStatus | None:
     """None if the copy is, or began as, the `latest` edition."""
     try:
         notebook = read_notebook(copy)
     except (OSError, ValueError):
         return "unreadable"
-    then, now = _began_as(notebook), edition_of(notebook)
-    if latest in (then, now):
+    original, current = _original_edition(notebook), edition_of(notebook)
+    if latest in (original, current):
         return None
-    if then is None:
+    if original is None:
         return "unknown"
-    return "unedited" if then == now else "edited"
+    return "unedited" if original == current else "edited"
 
 
-def _beside(copy: Path, mark: str) -> Path:
+def _sibling_path(copy: Path, tag: str) -> Path:
     """A name that sorts next to the copy's, and that `answer_to` still knows by its ending."""
-    return copy.with_name(copy.name.replace("_", f"_{mark}_", 1))
+    return copy.with_name(copy.name.replace("_", f"_{tag}_", 1))
 
 
-def behind(source: Path, folder: Path) -> list[Behind]:
+def find_outdated(source: Path, folder: Path) -> list[OutdatedCopy]:
     """The reader's chapters whose latest edition is neither in their place nor beside them."""
     if source.resolve() == folder.resolve():  # a checkout, which git keeps up to date
         return []
     found = []
     for chapter in sorted(source.glob("*.ipynb")):
         copy, latest = folder / chapter.name, edition_of(read_notebook(chapter))
-        if copy.exists() and (standing := _standing(copy, latest)):
-            newer = folder.glob(_beside(copy, "new*").name)
-            if all(_standing(each, latest) for each in newer):
-                found.append(Behind(chapter, copy, standing))
+        if copy.exists() and (status := _status_of(copy, latest)):
+            newer = folder.glob(_sibling_path(copy, "new*").name)
+            if all(_status_of(each, latest) for each in newer):
+                found.append(OutdatedCopy(chapter, copy, status))
     return found
 
 
-def update(old: Behind) -> Path:
+def update(old: OutdatedCopy) -> Path:
     """Write the latest edition: in place of an unedited copy, and beside any other."""
-    if old.standing == "unedited":
+    if old.status == "unedited":
         _copy(old.chapter, old.copy, overwrite=True)
         return old.copy
-    marks = itertools.chain(["new"], (f"new{number}" for number in itertools.count(2)))
-    targets = (_beside(old.copy, mark) for mark in marks)
-    return next(target for target in targets if _copy_if_free(old.chapter, target))
+    tags = itertools.chain(["new"], (f"new{number}" for number in itertools.count(2)))
+    targets = (_sibling_path(old.copy, tag) for tag in tags)
+    return next(target for target in targets if _copy_if_absent(old.chapter, target))
 
 
 def how_to_update(folder: Path) -> str:

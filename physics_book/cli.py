@@ -42,7 +42,7 @@ def _prepare_folder(chosen: Path | None, *, update: bool) -> Path:
     source, folder = chapters.source_folder(), chapters.readers_folder(chosen)
     copied = chapters.copy_missing(source, folder)
     print(f"Your chapters are in {folder}" + (f" ({len(copied)} copied in)" if copied else ""))
-    outdated = chapters.behind(source, folder)
+    outdated = chapters.find_outdated(source, folder)
     for old in outdated:
         if not update:
             print(f"  {old}")

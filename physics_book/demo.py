@@ -11,7 +11,7 @@ from physics._support.files import whole_file
 
 _SECONDS = 5.0
 _FRAME_TIME = 0.05  # seconds between an animation's frames, or one step if that is longer
-_LONGEST_STEP = 1.0  # seconds
+_MAX_TIME_STEP = 1.0  # seconds
 _CAMERA = figures.Camera(target=(-0.1, 2.15, 0), distance=19.3, azimuth=0.25, elevation=0.42)
 _MOMENTS = {"landing": 0.8, "start": 0.0, "slide": 1.5, "end": _SECONDS}  # shown in a picture
 
@@ -19,8 +19,8 @@ _MOMENTS = {"landing": 0.8, "start": 0.0, "slide": 1.5, "end": _SECONDS}  # show
 def write_demo(path: Path, *, restitution: float, time_step: float) -> None:
     """Simulate the demo and write it to `path`, a .png or .gif, replacing any file there."""
     world = scenes.mixed_rain(restitution=restitution, time_step=time_step)
-    if time_step > _LONGEST_STEP:
-        raise ValueError(f"time_step must be at most {_LONGEST_STEP:g} s, not {time_step:g}")
+    if time_step > _MAX_TIME_STEP:
+        raise ValueError(f"time_step must be at most {_MAX_TIME_STEP:g} s, not {time_step:g}")
     run = world.record(seconds=_SECONDS, every=max(1, round(_FRAME_TIME / time_step)))
     if path.suffix.lower() == ".gif":
         figures.export(run, path, overwrite=True, camera=_CAMERA)

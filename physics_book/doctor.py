@@ -1,7 +1,7 @@
-"""`physics-book doctor`: what is wrong with the set-up, and how to mend it.
+"""`physics-book doctor`: what is wrong with the set-up, and how to fix it.
 
 It must run when things are broken. So it imports only the standard library at the top, and tries
-all else in a fresh Python, where a crash costs one check.
+all else in a fresh Python, where a crash fails only one check.
 """
 
 import json
@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 
 from physics_book import chapters
 
-_HOME = Path(__file__).resolve().parents[1]  # the folder that holds our three packages
-_OLDEST_PYTHON = (3, 11)
-_PATIENCE = 300  # seconds for one probe
+_ROOT = Path(__file__).resolve().parents[1]  # the folder that holds our three packages
+_MIN_PYTHON = (3, 11)
+_PROBE_TIMEOUT = 300  # seconds for one probe
 _WIDGET_EXTENSIONS = {
     "@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets",
     "anywidget": "anywidget",
@@ -30,7 +30,7 @@ _REINSTALL = "Install the book again from its wheel or its repository, in a new 
 
 class Problem(NamedTuple):
     what: str
-    cure: str
+    fix: str
 
 
 class ProbeError(Exception):
@@ -39,17 +39,17 @@ class ProbeError(Exception):
 
 def examine(folder: Path) -> bool:
     """Print the result of each check, and return whether all is well."""
-    print(f"Python {sys.version.split()[0]} at {sys.executable}\nThe book is in {_HOME}\n")
+    print(f"Python {sys.version.split()[0]} at {sys.executable}\nThe book is in {_ROOT}\n")
     count = 0
     for title, check in CHECKS.items():
         try:
             problems = list(check(folder))
         except Exception as error:
-            cure = f"Mend any problem above first. If this one stays: {_REINSTALL}"
-            problems = [Problem(f"It could not be checked: {error}", cure)]
+            fix = f"Mend any problem above first. If this one stays: {_REINSTALL}"
+            problems = [Problem(f"It could not be checked: {error}", fix)]
         print(f"{'PROBLEM' if problems else 'ok':8} {title}", flush=True)
-        for what, cure in problems:
-            print(textwrap.indent(what, " " * 9), textwrap.indent(cure, " " * 11), sep="\n")
+        for what, fix in problems:
+            print(textwrap.indent(what, " " * 9), textwrap.indent(fix, " " * 11), sep="\n")
         count += len(problems)
     print(f"\n{count} to mend." if count else "\nAll is well.")
     return not count
@@ -66,7 +66,7 @@ def _probe(code: str, *, folder: Path | None = None, python: str = sys.executabl
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 errors="replace",
-                timeout=_PATIENCE,
+                timeout=_PROBE_TIMEOUT,
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise ProbeError(f"{python} did not answer ({type(error).__name__})") from None
@@ -81,17 +81,17 @@ def _run(arguments: str) -> str:
 
 
 def _python(_: Path) -> Iterator[Problem]:
-    cure = "Make a new environment with a 64-bit Python {}.{} or newer.".format(*_OLDEST_PYTHON)
-    if sys.version_info < _OLDEST_PYTHON:
-        yield Problem("This Python is too old.", cure)
+    fix = "Make a new environment with a 64-bit Python {}.{} or newer.".format(*_MIN_PYTHON)
+    if sys.version_info < _MIN_PYTHON:
+        yield Problem("This Python is too old.", fix)
     if sys.maxsize < 2**32:
-        yield Problem("This Python is 32-bit, and numba has no build for that.", cure)
+        yield Problem("This Python is 32-bit, and numba has no build for that.", fix)
 
 
 def _declared() -> list[str]:
     """A checkout's own list is fresher than the one that was noted when it was installed."""
     if chapters.in_checkout():
-        project = tomllib.loads((_HOME / "pyproject.toml").read_text(encoding="utf-8"))
+        project = tomllib.loads((_ROOT / "pyproject.toml").read_text(encoding="utf-8"))
         return list(project["project"]["dependencies"])
     return [each for each in metadata.requires("physics-book") or [] if "extra ==" not in each]
 
@@ -106,16 +106,16 @@ def _dependencies(_: Path) -> Iterator[Problem]:
         return
     modules = {}
     for wanted in map(Requirement, _declared()):
-        cure = _run(f'pip install "{wanted}"')
+        fix = _run(f'pip install "{wanted}"')
         try:
             version = metadata.version(wanted.name)
         except metadata.PackageNotFoundError:
-            yield Problem(f"{wanted.name} is not installed.", cure)
+            yield Problem(f"{wanted.name} is not installed.", fix)
             continue
         if wanted.specifier.contains(version, prereleases=True):
             modules["PIL" if wanted.name == "pillow" else wanted.name] = wanted
         else:
-            yield Problem(f"{wanted.name} is {version}, and the book needs {wanted}.", cure)
+            yield Problem(f"{wanted.name} is {version}, and the book needs {wanted}.", fix)
     failures = _probe(f"""
         result = {{}}
         for name in {list(modules)}:
@@ -125,8 +125,8 @@ def _dependencies(_: Path) -> Iterator[Problem]:
                 result[name] = repr(error)
     """)
     for name, error in failures.items():
-        cure = _run(f'pip install --force-reinstall "{modules[name]}"')
-        yield Problem(f"{name} is installed, but cannot be imported: {error}", cure)
+        fix = _run(f'pip install --force-reinstall "{modules[name]}"')
+        yield Problem(f"{name} is installed, but cannot be imported: {error}", fix)
 
 
 def _compiler(_: Path) -> Iterator[Problem]:
@@ -137,19 +137,19 @@ def _compiler(_: Path) -> Iterator[Problem]:
         _probe("import numba; result = numba.njit(lambda x: x + 1)(1)")
     except ProbeError as error:
         (numba,) = (each for each in _declared() if each.startswith("numba"))
-        cure = _run(f'pip install --force-reinstall "{numba}"')
-        slowly = "Until then, PHYSICS_INTERPRET=1 runs the engine slowly without it."
-        yield Problem(f"numba cannot compile: {error}", f"{cure}\n{slowly}")
+        fix = _run(f'pip install --force-reinstall "{numba}"')
+        workaround = "Until then, PHYSICS_INTERPRET=1 runs the engine slowly without it."
+        yield Problem(f"numba cannot compile: {error}", f"{fix}\n{workaround}")
 
 
 def _names(folder: Path) -> Iterator[Problem]:
     ours = ["physics", "figures", "physics_book"]
     providers = metadata.packages_distributions()
     for name in ours:
-        for stranger in sorted(set(providers.get(name, [])) - {"physics-book"}):
+        for other_package in sorted(set(providers.get(name, [])) - {"physics-book"}):
             yield Problem(
-                f"The package {stranger} is not ours, and also has a module called {name}.",
-                f"{_run(f'pip uninstall {stranger}')}\n"
+                f"The package {other_package} is not ours, and also has a module called {name}.",
+                f"{_run(f'pip uninstall {other_package}')}\n"
                 "Then install the book again, as the two may have shared files.",
             )
     code = f"""
@@ -163,7 +163,7 @@ def _names(folder: Path) -> Iterator[Problem]:
     for name, origin in _probe(code, folder=folder if folder.is_dir() else None).items():
         if origin is None:
             yield Problem(f"A notebook would not find {name}.", _REINSTALL)
-        elif (found := Path(origin).resolve()) != _HOME / name / "__init__.py":
+        elif (found := Path(origin).resolve()) != _ROOT / name / "__init__.py":
             found = found.parent if found.name == "__init__.py" else found
             yield Problem(
                 f"In a notebook, {found} hides the book's {name}.",
@@ -172,7 +172,7 @@ def _names(folder: Path) -> Iterator[Problem]:
 
 
 def _cache(_: Path) -> Iterator[Problem]:
-    cure = "Set PHYSICS_CACHE_DIR to a folder of your own with some free space."
+    fix = "Set PHYSICS_CACHE_DIR to a folder of your own with some free space."
     place = _probe("""
         from physics._compile.cache import folder
         try:
@@ -181,7 +181,7 @@ def _cache(_: Path) -> Iterator[Problem]:
             result = None
     """)
     if place is None:
-        yield Problem("You have no home folder to keep it in, so each start compiles.", cure)
+        yield Problem("You have no home folder to keep it in, so each start compiles.", fix)
         return
     root = Path(place)
     try:
@@ -191,7 +191,7 @@ def _cache(_: Path) -> Iterator[Problem]:
     except OSError as error:
         yield Problem(
             f"{root} cannot be written ({error.strerror}), so each start may compile the engine.",
-            cure,
+            fix,
         )
 
 
@@ -201,16 +201,16 @@ def _kernel(_: Path) -> Iterator[Problem]:
         kernel = KernelManager(kernel_name="python3")
         result = kernel.kernel_spec.resource_dir, kernel.format_kernel_cmd()[0]
     """)
-    cure = f"Delete or rename {place}, and start the book again."
+    fix = f"Delete or rename {place}, and start the book again."
     if Path(place).is_relative_to(sys.prefix):
-        cure = _run("ipykernel install --sys-prefix")
+        fix = _run("ipykernel install --sys-prefix")
     try:
         prefix = _probe("import sys; result = sys.prefix", python=python)
     except ProbeError as error:
-        yield Problem(f"The chapters' kernel, python3, cannot start: {error}", cure)
+        yield Problem(f"The chapters' kernel, python3, cannot start: {error}", fix)
         return
     if Path(prefix).resolve() != Path(sys.prefix).resolve():
-        yield Problem(f"The chapters' kernel, python3, runs another Python: {python}", cure)
+        yield Problem(f"The chapters' kernel, python3, runs another Python: {python}", fix)
 
 
 def _widgets(_: Path) -> Iterator[Problem]:
@@ -224,23 +224,23 @@ def _widgets(_: Path) -> Iterator[Problem]:
         files = (Path(place, name, "package.json") for place in places)
         used = next(filter(Path.is_file, files), None)
         if used is None:
-            cure = _run(f"pip install --force-reinstall --no-deps {package}")
-            yield Problem(f"JupyterLab lacks the extension {name}, so widgets will not show.", cure)
+            fix = _run(f"pip install --force-reinstall --no-deps {package}")
+            yield Problem(f"JupyterLab lacks the extension {name}, so widgets will not show.", fix)
         elif own.is_file() and used.read_bytes() != own.read_bytes():
             what = (
                 f"Another version of the extension {name} hides the one that came with {package}."
             )
             yield Problem(what, f"Delete or move {used.parent}.")
         if disabled and name in disabled and (isinstance(disabled, list) or disabled[name]):
-            cure = _run(f"jupyter labextension enable {name}")
-            yield Problem(f"The extension {name} is switched off, so widgets will not show.", cure)
+            fix = _run(f"jupyter labextension enable {name}")
+            yield Problem(f"The extension {name} is switched off, so widgets will not show.", fix)
 
 
 def _chapters(folder: Path) -> Iterator[Problem]:
     source = chapters.source_folder()
     if not any(source.glob("*.ipynb")):
         yield Problem(f"The book has no chapters in {source}.", _REINSTALL)
-    if outdated := chapters.behind(source, folder):
+    if outdated := chapters.find_outdated(source, folder):
         yield Problem("\n".join(map(str, outdated)), chapters.how_to_update(folder))
 
 

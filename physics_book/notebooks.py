@@ -61,10 +61,10 @@ def _tidy(notebook: Any) -> None:
         for key in ("execution", "collapsed", "scrolled", "trusted"):
             cell.metadata.pop(key, None)
         if cell.cell_type == "code":
-            cell.outputs = _lasting_outputs(cell.outputs, number)
+            cell.outputs = _outputs_to_store(cell.outputs, number)
 
 
-def _lasting_outputs(outputs: list[Any], cell_number: int) -> list[Any]:
+def _outputs_to_store(outputs: list[Any], cell_number: int) -> list[Any]:
     kept: list[Any] = []
     for output in outputs:
         if output.get("name") == "stderr":

@@ -50,7 +50,9 @@ def _by_columns(lower: Vec3, upper: Vec3, rotation: Mat3, position: Vec3) -> tup
     return placed_box(lower - middle, upper - middle, rotation.transposed(), centre)
 
 
-def _centre_unturned(lower: Vec3, upper: Vec3, rotation: Mat3, position: Vec3) -> tuple[Vec3, Vec3]:
+def _centre_unrotated(
+    lower: Vec3, upper: Vec3, rotation: Mat3, position: Vec3
+) -> tuple[Vec3, Vec3]:
     middle = (lower + upper) / 2
     return placed_box(lower - middle, upper - middle, rotation, position + middle)
 
@@ -127,7 +129,7 @@ EXERCISES = {
                 _by_columns
             ),
             "The size is right, but the box's centre swings round the origin too.": (
-                _centre_unturned
+                _centre_unrotated
             ),
         },
     ),

@@ -53,7 +53,7 @@ def _with_the_whole_mass(
     return after, spin + inverse_inertia @ arm.cross((after - velocity) * mass)
 
 
-def _blind_to_spin(
+def _ignoring_spin(
     mass: float, inverse_inertia: Mat3, arm: Vec3, velocity: Vec3, spin: Vec3, restitution: float
 ) -> tuple[Vec3, Vec3]:
     after, added = rebound(mass, inverse_inertia, arm, velocity, spin * 0.0, restitution)
@@ -139,7 +139,7 @@ EXERCISES = {
             "That uses the whole mass. The effective mass has a rotational term too.": (
                 _with_the_whole_mass
             ),
-            "That takes $u$ from the centre. The corner also moves with the spin.": _blind_to_spin,
+            "That takes $u$ from the centre. The corner also moves with the spin.": _ignoring_spin,
             "The spin changes the wrong way. It is $\\mathbf r\\times\\mathbf n$, arm first.": (
                 lambda *case: (rebound(*case)[0], case[4] * 2 - rebound(*case)[1])
             ),

@@ -31,7 +31,9 @@ def _cone_cases(random: np.random.Generator) -> Iterator[tuple[float, float, Vec
         yield random.uniform(0.2, 2), random.uniform(0.2, 2), direction
 
 
-def _settled(support: Callable[..., Vec3], radius: float, height: float, direction: Vec3) -> Vec3:
+def _canonical_support(
+    support: Callable[..., Vec3], radius: float, height: float, direction: Vec3
+) -> Vec3:
     """Straight down, every point of the base is right, and counts as its centre."""
     x, y, z = support(radius, height, direction)
     on_base = abs(y) < 1e-9 and math.hypot(x, z) <= radius + 1e-9
@@ -94,7 +96,7 @@ EXERCISES = {
     "cone_support": Exercise(
         solution=cone_support,
         cases=_cone_cases,
-        call=_settled,
+        call=_canonical_support,
         hints=[
             "The farthest point is the tip or a point of the rim. Find one of each, and compare.",
             "The best point of the rim lies along the level part of the direction, if it has one.",

@@ -86,7 +86,7 @@ def _aim_cases(random: np.random.Generator) -> Iterator[tuple[Vec3, Vec3]]:
 
 
 def _effect_of_aim(function: Any, nose: Vec3, target: Vec3) -> dict[str, Any]:
-    """Many quaternions are right for a target dead astern, so judge what the answer does."""
+    """Many quaternions are right for a target directly behind, so judge what the answer does."""
     q = Quat(*function(nose, target))
     return {"length": q.length(), "nose goes to": q.rotate(nose), "|w|": abs(q.w)}
 
@@ -95,12 +95,12 @@ def _aim_by_axis(nose: Vec3, target: Vec3) -> Quat:
     return axis_angle(nose.cross(target).normalised(), math.acos(nose.dot(target)))
 
 
-def _aim_unless_astern(nose: Vec3, target: Vec3) -> Quat:
+def _aim_unless_behind(nose: Vec3, target: Vec3) -> Quat:
     return Quat(1 + nose.dot(target), *nose.cross(target)).normalised()
 
 
 def _aim_with_fixed_escape(nose: Vec3, target: Vec3) -> Quat:
-    return Quat(0, 0, 1, 0) if nose == -target else _aim_unless_astern(nose, target)
+    return Quat(0, 0, 1, 0) if nose == -target else _aim_unless_behind(nose, target)
 
 
 _theta = sympy.Symbol("theta")
@@ -229,7 +229,7 @@ EXERCISES = {
                 lambda nose, target: aim(nose, target).conjugate()
             ),
             "Right in general, but a target dead ahead or dead astern gives no axis.": _aim_by_axis,
-            "Right, except dead astern, where you must choose an axis.": _aim_unless_astern,
+            "Right, except dead astern, where you must choose an axis.": _aim_unless_behind,
             "Half a turn about y does not reverse a nose that points along y. Choose an axis at "
             "right angles to the nose.": _aim_with_fixed_escape,
         },

@@ -98,7 +98,7 @@ def _box_cases(random: np.random.Generator) -> Iterator[tuple[Box, Pose, Box, Po
 def _flawed_box_test(
     flaw: str, box_a: Box, pose_a: Pose, box_b: Box, pose_b: Pose
 ) -> tuple[Vec3, float] | None:
-    """`box_test` with one slip. It is kept apart so that the worked solution reads plainly."""
+    """`box_test` with one mistake. It is kept apart so that the worked solution reads plainly."""
     of_a, of_b = ([pose.orientation.rotate(u) for u in _UNITS] for pose in (pose_a, pose_b))
     legs = np.array(of_a + of_b) * np.array([*box_a.size, *box_b.size])[:, None] / 2
     offset = pose_b.position - pose_a.position

@@ -20,7 +20,7 @@ def sweep(matrix: np.ndarray, start: np.ndarray, totals: np.ndarray) -> np.ndarr
     return totals
 
 
-def _problems(random: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
+def _solver_cases(random: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
     two_balls = np.array([[1.0, -1.0], [-1.0, 1.25]])
     yield two_balls, np.array([-1.0, 0.0]), np.zeros(2)
     yield two_balls, np.array([-1.0, 0.0]), np.array([8.0, 4.0])
@@ -30,9 +30,13 @@ def _problems(random: np.random.Generator) -> Iterator[tuple[Array, Array, Array
         yield root @ root.T + np.eye(size), random.normal(size=size), random.uniform(0, 1, size)
 
 
-def _sweep_between(lowest: Array, matrix: Array, start: Array, totals: Array) -> Array:
-    """Keeps each total above its own `lowest`, where `sweep` keeps them all above zero."""
-    return np.asarray(lowest + sweep(matrix, start + matrix @ lowest, totals - lowest))
+def _iterate_with_lower_bounds(
+    lower_bounds: Array, matrix: Array, start: Array, totals: Array
+) -> Array:
+    """Keeps each total above its own lower bound, where `sweep` keeps them all above zero."""
+    return np.asarray(
+        lower_bounds + sweep(matrix, start + matrix @ lower_bounds, totals - lower_bounds)
+    )
 
 
 def jump(
@@ -43,13 +47,13 @@ def jump(
     return totals - change * (slope / curvature) if curvature > 0 else totals
 
 
-def _lines(random: np.random.Generator) -> Iterator[tuple[Array, Array, Array, Array]]:
-    for matrix, start, totals in _problems(random):
+def _line_search_cases(random: np.random.Generator) -> Iterator[tuple[Array, Array, Array, Array]]:
+    for matrix, start, totals in _solver_cases(random):
         yield matrix, start, totals, random.uniform(0.1, 1, len(totals))
     yield matrix, start, totals, np.zeros(len(totals))
 
 
-def _dividing_by_nothing(matrix: Array, start: Array, totals: Array, change: Array) -> Array:
+def _dividing_by_zero(matrix: Array, start: Array, totals: Array, change: Array) -> Array:
     slope, curvature = float((start + matrix @ totals) @ change), float(change @ matrix @ change)
     return totals - change * (slope / curvature)
 
@@ -69,7 +73,9 @@ def islands(dynamic: list[bool], pairs: list[tuple[int, int]]) -> list[int]:
     return [end(body) for body in range(len(dynamic))]
 
 
-def _yards(random: np.random.Generator) -> Iterator[tuple[list[bool], list[tuple[int, int]]]]:
+def _island_cases(
+    random: np.random.Generator,
+) -> Iterator[tuple[list[bool], list[tuple[int, int]]]]:
     yield [True, True, True], [(0, 1)]
     yield [False, True, True], [(0, 1), (0, 2)]
     yield [True, True, True, True], [(2, 3), (1, 2), (0, 1)]
@@ -110,7 +116,7 @@ EXERCISES = {
     ),
     "sweep": Exercise(
         solution=sweep,
-        cases=_problems,
+        cases=_solver_cases,
         hints=[
             "Contact `i` has the velocity `start[i] + matrix[i] @ totals`, with the latest totals.",
             "Its effective mass is `1 / matrix[i, i]`. Add the impulse that stops it, then clamp.",
@@ -120,10 +126,14 @@ EXERCISES = {
         "as long as the list of contacts.",
         mistakes={
             "That clamps each change, so a total can never go down.": (
-                lambda matrix, start, totals: _sweep_between(totals, matrix, start, totals)
+                lambda matrix, start, totals: _iterate_with_lower_bounds(
+                    totals, matrix, start, totals
+                )
             ),
             "That has no clamp, so a contact can pull.": (
-                lambda matrix, start, totals: _sweep_between(totals - 1e4, matrix, start, totals)
+                lambda matrix, start, totals: _iterate_with_lower_bounds(
+                    totals - 1e4, matrix, start, totals
+                )
             ),
             "That mends every contact from the *old* totals, which is Jacobi's method. Let each "
             "see what those before it have done.": (
@@ -151,7 +161,7 @@ EXERCISES = {
     ),
     "jump": Exercise(
         solution=jump,
-        cases=_lines,
+        cases=_line_search_cases,
         hints=[
             "The energy's slope is $\\mathbf u$, so along a direction $\\mathbf c$ it is "
             "$\\mathbf u\\cdot\\mathbf c$.",
@@ -168,12 +178,12 @@ EXERCISES = {
             "That uses the slope at no impulse. It is wanted at `totals`.": (
                 lambda k, u, totals, c: totals + jump(k, u, 0 * totals, c)
             ),
-            "That divides by zero when nothing has changed.": _dividing_by_nothing,
+            "That divides by zero when nothing has changed.": _dividing_by_zero,
         },
     ),
     "islands": Exercise(
         solution=islands,
-        cases=_yards,
+        cases=_island_cases,
         hints=[
             "Skip any pair with a static body in it.",
             "Join the *ends* of the two chains of links, and not the two bodies themselves.",

@@ -2,7 +2,7 @@
 
 submissions  finds the students and their notebooks
 running      runs one notebook, and starts it again without any cell that stops it
-keeper       a process that sees to it that nothing a notebook starts lives on
+supervisor   a process that kills every process that a notebook leaves running
 worker       the process in which the cells run
 marks        turns the outcomes into a table
 """

@@ -1,4 +1,4 @@
-"""Runs one notebook within its limits. A cell that stops the run is left out of the next try."""
+"""Runs one notebook within its limits. A cell that stops the run is skipped in the next attempt."""
 
 import contextlib
 import json
@@ -13,14 +13,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from physics_book.grading.keeper import OUT_OF_MEMORY
 from physics_book.grading.submissions import Submission, checked_in
+from physics_book.grading.supervisor import OUT_OF_MEMORY
 
 # From best to worst. The first three are the checker's own verdicts.
 Status = Literal["passed", "failed", "not attempted", "error", "timed out", "missing"]
 
-_LOOK_EVERY = 0.05  # seconds
-_MOST_FREE_TIME = 900  # seconds in one try, for starting Python and compiling the engine
+_POLL_INTERVAL = 0.05  # seconds
+_MAX_STARTUP_TIME = 900  # seconds in one attempt, for starting Python and compiling the engine
 
 
 @dataclass(frozen=True)
@@ -38,24 +38,24 @@ class Outcome:
 
 @dataclass
 class _Run:
-    """What is known of a notebook so far, over all tries."""
+    """What is known of a notebook so far, over all attempts."""
 
     verdicts: dict[str, Outcome] = field(default_factory=dict)
-    troubles: dict[int, Outcome] = field(default_factory=dict)  # the first in each cell
+    errors: dict[int, Outcome] = field(default_factory=dict)  # the first in each cell
     seconds: float = 0.0
     cell: int | None = None
     cell_seconds: float = 0.0
     compiling: bool = False
     finished: bool = False
 
-    def hear(self, event: Any) -> None:
+    def handle_event(self, event: Any) -> None:
         match event:
             case ["cell", int(number)]:
                 self.cell, self.cell_seconds = number, 0.0
             case ["compiling" | "compiled" as kind]:
                 self.compiling = kind == "compiling"
             case ["error", str(text)] if self.cell is not None:
-                self.troubles.setdefault(self.cell, Outcome("error", f"cell {self.cell}: {text}"))
+                self.errors.setdefault(self.cell, Outcome("error", f"cell {self.cell}: {text}"))
             case ["verdict", str(name), status, str(mistake)]:
                 if name not in self.verdicts or self.verdicts[name].status != "passed":
                     self.verdicts[name] = Outcome(status, mistake)
@@ -77,20 +77,20 @@ def outcomes_of(
         return {}
     last, run = max(places.values()), _Run()
     cells = {number: source for number, source in submission.cells.items() if number <= last}
-    while (trouble := _try(submission, cells, limits, run, stop)) and run.cell in cells:
-        run.troubles[run.cell] = trouble
+    while (error := _attempt(submission, cells, limits, run, stop)) and run.cell in cells:
+        run.errors[run.cell] = error
         del cells[run.cell]
         if run.seconds > limits.notebook:
-            run.troubles = {later: trouble for later in cells if later > run.cell} | run.troubles
+            run.errors = {later: error for later in cells if later > run.cell} | run.errors
         if run.seconds > limits.notebook or run.cell == last:
             break
     absent = Outcome("missing", "its check never ran")
-    return {name: run.troubles.get(number, absent) for name, number in places.items()} | {
+    return {name: run.errors.get(number, absent) for name, number in places.items()} | {
         name: verdict for name, verdict in run.verdicts.items() if name in exercises
     }
 
 
-def _try(
+def _attempt(
     submission: Submission, cells: dict[int, str], limits: Limits, run: _Run, stop: threading.Event
 ) -> Outcome | None:
     """Run the cells from the top, on a fresh copy. Return what stopped them, if anything did."""
@@ -100,50 +100,54 @@ def _try(
         submission.copy_to(scratch / "work")
         (scratch / "cells").write_text(json.dumps([*cells.items()]), encoding="ascii")
         (scratch / "events").touch()
-        with (scratch / "events").open("rb") as events, _start(scratch, limits) as keeper:
-            trouble = _watch(keeper, events, limits, run, stop)
-        if trouble and run.cell is None:
+        with (scratch / "events").open("rb") as events, _start(scratch, limits) as supervisor:
+            error = _watch(supervisor, events, limits, run, stop)
+        if error and run.cell is None:
             log = (scratch / "log").read_text(encoding="utf-8", errors="replace")
             raise OSError(
-                f"Python did not get as far as the first cell: it {trouble.note}\n{log}"
+                f"Python did not get as far as the first cell: it {error.note}\n{log}"
                 "Raise --memory-limit if that is the cause, or run `physics-book doctor`."
             )
-    return trouble and Outcome(trouble.status, f"cell {run.cell} {trouble.note}")
+    return error and Outcome(error.status, f"cell {run.cell} {error.note}")
 
 
 def _start(scratch: Path, limits: Limits) -> "subprocess.Popen[bytes]":
-    """Leaving the process's `with` block closes its input, and waits while it ends the rest."""
-    keeper = [sys.executable, "-m", "physics_book.grading.keeper", str(limits.memory * 1e9)]
+    """Leaving the process's `with` block closes its input, and waits while it kills the rest."""
+    supervisor = [sys.executable, "-m", "physics_book.grading.supervisor", str(limits.memory * 1e9)]
     worker = [sys.executable, "-m", "physics_book.grading.worker"]
     places = dict.fromkeys(["IPYTHONDIR", "TMPDIR"], str(scratch))
     with (scratch / "log").open("wb") as log:
         return subprocess.Popen(
-            [*keeper, *worker],
+            [*supervisor, *worker],
             cwd=scratch,
             env=os.environ | places | {"MPLBACKEND": "agg", "PYTHONIOENCODING": "utf-8"},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=log,
-            start_new_session=True,  # Ctrl+C must not end the keeper before its work is done.
+            start_new_session=True,  # Ctrl+C must not stop the supervisor before it cleans up.
         )
 
 
 def _watch(
-    keeper: "subprocess.Popen[bytes]", events: Any, limits: Limits, run: _Run, stop: threading.Event
+    supervisor: "subprocess.Popen[bytes]",
+    events: Any,
+    limits: Limits,
+    run: _Run,
+    stop: threading.Event,
 ) -> Outcome | None:
-    unread, free_time, then = b"", 0.0, time.monotonic()
-    while not stop.wait(_LOOK_EVERY):
+    unread, startup_time, last_poll = b"", 0.0, time.monotonic()
+    while not stop.wait(_POLL_INTERVAL):
         now = time.monotonic()
         if run.cell is None or run.compiling:
-            free_time += now - then
+            startup_time += now - last_poll
         else:
-            run.seconds += now - then
-            run.cell_seconds += now - then
-        then, status = now, keeper.poll()
+            run.seconds += now - last_poll
+            run.cell_seconds += now - last_poll
+        last_poll, status = now, supervisor.poll()
         *lines, unread = (unread + events.read()).split(b"\n")
         for line in lines:
             with contextlib.suppress(ValueError):  # A cell may write to any open file.
-                run.hear(json.loads(line))
+                run.handle_event(json.loads(line))
         if run.finished:
             return None
         if status == OUT_OF_MEMORY:
@@ -154,6 +158,6 @@ def _watch(
             return Outcome("timed out", f"was running when the {limits.notebook:g} s ran out")
         if run.cell_seconds > limits.cell:
             return Outcome("timed out", f"ran for more than {limits.cell:g} s")
-        if free_time > _MOST_FREE_TIME:
-            return Outcome("timed out", f"was starting or compiling for {_MOST_FREE_TIME} s")
+        if startup_time > _MAX_STARTUP_TIME:
+            return Outcome("timed out", f"was starting or compiling for {_MAX_STARTUP_TIME} s")
     return None

@@ -13,7 +13,7 @@ from physics_book.chapters import code_cells
 # A browser or a course's web site may add the second ending.
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)
 _CHECK = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+\.\w+)["']""")
-_LARGEST_COPY = 50e6  # bytes in one of a student's other files
+_MAX_FILE_SIZE = 50e6  # bytes in one of a student's other files
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Submission:
         for path in _files_under(self.path.parent) if self.has_own_folder else [self.path]:
             target = folder / path.relative_to(self.path.parent)
             try:
-                if path.stat().st_size <= _LARGEST_COPY:
+                if path.stat().st_size <= _MAX_FILE_SIZE:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, target)
             except OSError as error:
@@ -57,7 +57,7 @@ def checked_in(source: str) -> list[str]:
 def students_in(folder: Path) -> dict[str, list[Submission]]:
     """Each folder is a student, even with no notebook in it. So is each notebook beside them."""
     students: dict[str, list[Submission]] = {}
-    for entry in sorted(filter(_is_work, folder.iterdir())):
+    for entry in sorted(filter(_is_student_work, folder.iterdir())):
         if entry.is_dir():
             notebooks = (path for path in _files_under(entry) if _NOTEBOOK.search(path.name))
             found = [_read(entry.name, path, has_own_folder=True) for path in notebooks]
@@ -77,15 +77,15 @@ def _read(student: str, path: Path, *, has_own_folder: bool) -> Submission:
         return Submission(student, path, has_own_folder, problem=f"cannot be read: {error}")
 
 
-def _is_work(path: Path) -> bool:
-    """False for checkpoints, virtual environments, and what archivers and Python leave about."""
-    litter = path.name.startswith(".") or path.name in ("__MACOSX", "__pycache__")
-    return not litter and not os.path.exists(path / "pyvenv.cfg")
+def _is_student_work(path: Path) -> bool:
+    """False for checkpoints, virtual environments, and the files that archivers and Python add."""
+    ignored = path.name.startswith(".") or path.name in ("__MACOSX", "__pycache__")
+    return not ignored and not os.path.exists(path / "pyvenv.cfg")
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
-    """Links are left out: one could lead to another student's work, or round in a circle."""
+    """Links are left out: one could lead to another student's work, or form a cycle."""
     for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if _is_work(Path(parent, name)))
+        folders[:] = sorted(name for name in folders if _is_student_work(Path(parent, name)))
         paths = (Path(parent, name) for name in sorted(files))
-        yield from (p for p in paths if _is_work(p) and p.is_file() and not p.is_symlink())
+        yield from (p for p in paths if _is_student_work(p) and p.is_file() and not p.is_symlink())

@@ -33,11 +33,11 @@ class Suite:
     cases: Cases
     run: Callable[..., Any] | None = None
     """Stands in for the named function. It gives a dictionary of fields, or else the `result`."""
-    gives: Sequence[str] = ()
+    result_names: Sequence[str] = ()
     """Names for the parts of a result that is a tuple."""
     rules: Mapping[str, Rule] = field(default_factory=dict)
     tolerance: float = 1e-12
-    looser: Mapping[str, float] = field(default_factory=dict)
+    field_tolerances: Mapping[str, float] = field(default_factory=dict)
 
     def expected(self, case: Case) -> dict[str, Any]:
         target, arguments = self.run or attrgetter(self.name)(physics), case.inputs.values()
@@ -45,18 +45,20 @@ class Suite:
             result = getattr(*arguments, self.name.rpartition(".")[2])  # type: ignore[call-overload]
         else:
             result = target(*arguments)
-        if self.gives:
-            result = dict(zip(self.gives, result, strict=True))
+        if self.result_names:
+            result = dict(zip(self.result_names, result, strict=True))
         fields = result if isinstance(result, dict) else {"result": result}
         return {name: value for name, value in fields.items() if name not in case.ambiguous}
 
 
-def drawn(edges: Mapping[str, Inputs] | None = None, /, **makers: Callable[[Random], Any]) -> Cases:
-    """The labelled `edges`, then random cases. An input that an edge does not fix is random."""
+def generated(
+    edge_cases: Mapping[str, Inputs] | None = None, /, **generators: Callable[[Random], Any]
+) -> Cases:
+    """The labelled `edge_cases`, then random cases. Inputs that a case omits are random."""
 
     def cases(random: Random) -> Iterator[Case]:
-        for label, fixed in [*(edges or {}).items(), *[("random", {})] * RANDOM_CASES]:
-            yield Case(label, {name: make(random) for name, make in makers.items()} | fixed)
+        for label, fixed in [*(edge_cases or {}).items(), *[("random", {})] * RANDOM_CASES]:
+            yield Case(label, {name: make(random) for name, make in generators.items()} | fixed)
 
     return cases
 

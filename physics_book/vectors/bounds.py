@@ -9,12 +9,12 @@ import numpy as np
 from physics import Vec3
 from physics.geometry import AABB, KDOP, OBB, BoundingCylinder, BoundingHull, BoundingSphere
 from physics.maths.vector import UP, ZERO
-from physics_book.vectors import _draw as draw
-from physics_book.vectors._suite import Case, Rule, Suite, drawn
+from physics_book.vectors import _generators as generate
+from physics_book.vectors._suite import Case, Rule, Suite, generated
 
 _ANY_ORDER: dict[str, Rule] = {"result": "any_order"}
 _CUBE = AABB(ZERO, Vec3(1, 1, 1))
-_AABB_EDGES = {
+_AABB_EDGE_CASES = {
     "sharing a face": {"a": _CUBE, "b": AABB(UP, Vec3(1, 2, 1))},
     "equal": {"a": _CUBE, "b": _CUBE},
     "one inside the other": {"a": _CUBE.padded(1), "b": _CUBE},
@@ -23,36 +23,36 @@ _AABB_EDGES = {
         "b": AABB(Vec3(-0.5, -4, -0.5), Vec3(0.5, 4, 0.5)),
     },
 }
-_aabbs = drawn(_AABB_EDGES, a=draw.aabb, b=draw.aabb)
-_points = drawn({"two points": {"points": [ZERO, Vec3(1, 2, 2)]}}, points=draw.points)
+_aabbs = generated(_AABB_EDGE_CASES, a=generate.aabb, b=generate.aabb)
+_points = generated({"two points": {"points": [ZERO, Vec3(1, 2, 2)]}}, points=generate.points)
 _each_k = {f"k = {k}": {"k": k} for k in (6, 14, 18, 26)}
 
 
 def _sphere(random: Random) -> BoundingSphere:
-    return BoundingSphere(draw.near(random), draw.between(0.2, 1.2)(random))
+    return BoundingSphere(generate.near(random), generate.between(0.2, 1.2)(random))
 
 
 def _cylinder(random: Random) -> BoundingCylinder:
     return BoundingCylinder(
-        draw.near(random), draw.between(0.3, 1.2)(random), draw.positive(random)
+        generate.near(random), generate.between(0.3, 1.2)(random), generate.positive(random)
     )
 
 
 def _obb(random: Random) -> OBB:
-    return OBB(draw.near(random) * 1.25, draw.size(random), draw.orientation(random))
+    return OBB(generate.near(random) * 1.25, generate.size(random), generate.orientation(random))
 
 
 def _kdop(random: Random) -> KDOP:
-    return KDOP.around(draw.points(random))
+    return KDOP.around(generate.points(random))
 
 
 def _hull(random: Random) -> BoundingHull:
-    return BoundingHull.around(draw.points(random))
+    return BoundingHull.around(generate.points(random))
 
 
 def _layouts(random: Random) -> Iterator[Case]:
-    scattered = [draw.aabb(random) for _ in range(40)]
-    shifts = [draw.vector(random) for _ in scattered]
+    scattered = [generate.aabb(random) for _ in range(40)]
+    shifts = [generate.vector(random) for _ in scattered]
     layouts: dict[str, list[Any]] = {
         "no boxes": [],
         "one box": [_CUBE],
@@ -68,7 +68,7 @@ def _layouts(random: Random) -> Iterator[Case]:
 
 
 _KINDS = {
-    "AABB": draw.aabb,
+    "AABB": generate.aabb,
     "BoundingSphere": _sphere,
     "BoundingCylinder": _cylinder,
     "OBB": _obb,
@@ -78,7 +78,7 @@ _KINDS = {
 
 SUITES = [
     *(
-        Suite(f"geometry.{kind}.volume", "The space inside", drawn(a=make), tolerance=1e-9)
+        Suite(f"geometry.{kind}.volume", "The space inside", generated(a=make), tolerance=1e-9)
         for kind, make in _KINDS.items()
     ),
     *(
@@ -87,7 +87,7 @@ SUITES = [
             "Whether every pair of intervals meets"
             if kind == "KDOP"
             else "Whether they overlap or touch",
-            _aabbs if kind == "AABB" else drawn(a=make, b=make),
+            _aabbs if kind == "AABB" else generated(a=make, b=make),
         )
         for kind, make in _KINDS.items()
     ),
@@ -95,27 +95,29 @@ SUITES = [
         Suite(
             f"geometry.{kind}.corners",
             "Its corners",
-            drawn(a=_KINDS[kind]),
+            generated(a=_KINDS[kind]),
             rules=_ANY_ORDER,
             tolerance=1e-9,
         )
         for kind in ("AABB", "OBB")
     ),
-    Suite("geometry.AABB.around", "The tight box", _points, gives=["lower", "upper"]),
+    Suite("geometry.AABB.around", "The tight box", _points, result_names=["lower", "upper"]),
     Suite(
         "geometry.AABB.rotation_proof",
         "The smallest cube that holds the points however they turn about the pivot",
-        drawn(points=draw.points, pivot=draw.near),
+        generated(points=generate.points, pivot=generate.near),
         run=lambda points, pivot: AABB.rotation_proof(points, pivot=pivot),
-        gives=["lower", "upper"],
+        result_names=["lower", "upper"],
     ),
     Suite("geometry.AABB.contains", "Whether b is inside a, edges included", _aabbs),
-    Suite("geometry.AABB.joined", "The tight box round both", _aabbs, gives=["lower", "upper"]),
+    Suite(
+        "geometry.AABB.joined", "The tight box round both", _aabbs, result_names=["lower", "upper"]
+    ),
     Suite(
         "geometry.AABB.padded",
         "Grown by the margin on every side",
-        drawn(a=draw.aabb, margin=draw.fraction),
-        gives=["lower", "upper"],
+        generated(a=generate.aabb, margin=generate.fraction),
+        result_names=["lower", "upper"],
     ),
     Suite(
         "geometry.BoundingSphere.around",
@@ -134,15 +136,20 @@ SUITES = [
     Suite(
         "geometry.OBB.moved",
         "Where the box goes when its frame is put at the pose",
-        drawn(a=_obb, pose=draw.pose),
+        generated(a=_obb, pose=generate.pose),
         run=lambda box, pose: vars(box.moved(pose)),
         rules={"orientation": "up_to_sign"},
     ),
-    Suite("geometry.OBB.aabb", "The tight AABB round it", drawn(a=_obb), gives=["lower", "upper"]),
+    Suite(
+        "geometry.OBB.aabb",
+        "The tight AABB round it",
+        generated(a=_obb),
+        result_names=["lower", "upper"],
+    ),
     Suite(
         "geometry.KDOP.around",
         "The least and greatest of point . direction, for each of the directions",
-        drawn(_each_k, points=draw.points, k=lambda _: 18),
+        generated(_each_k, points=generate.points, k=lambda _: 18),
         run=lambda points, k: vars(KDOP.around(points, k=k)),
     ),
     Suite(
@@ -154,8 +161,9 @@ SUITES = [
     Suite(
         "geometry.BoundingHull.around",
         "The corners of the points' convex hull",
-        drawn(
-            {"an inner point": {"points": [*_CUBE.corners, _CUBE.upper / 2]}}, points=draw.points
+        generated(
+            {"an inner point": {"points": [*_CUBE.corners, _CUBE.upper / 2]}},
+            points=generate.points,
         ),
         run=lambda points: BoundingHull.around(points).corners,
         rules=_ANY_ORDER,

@@ -9,14 +9,14 @@ from typing import Any
 from physics import Box, Plane, Pose, Quat, Sphere, Vec3, geometry
 from physics.geometry import BSPTree, Hierarchy, Sweep
 from physics.maths.vector import UP, ZERO
-from physics_book.vectors import _draw as draw
-from physics_book.vectors._draw import BOUNDED, CONVEX, POLYTOPES, SHAPES, Shapes
-from physics_book.vectors._suite import Case, Cases, Inputs, Rule, Suite, drawn, joined
+from physics_book.vectors import _generators as generate
+from physics_book.vectors._generators import BOUNDED, CONVEX, POLYTOPES, SHAPES, Shapes
+from physics_book.vectors._suite import Case, Cases, Inputs, Rule, Suite, generated, joined
 
 # An iteration that has a length to 1e-6 has a direction, or a place on a curve, to its square root.
 _ITERATED: dict[str, Any] = {
     "tolerance": 1e-6,
-    "looser": dict.fromkeys(["normal", "point", "points", "point_a", "point_b"], 1e-3),
+    "field_tolerances": dict.fromkeys(["normal", "point", "points", "point_a", "point_b"], 1e-3),
 }
 _CUBE, _BALL, _ORIGIN = Box((2, 2, 2)), Sphere(1), Pose()
 _UNORDERED: dict[str, Rule] = {"vertices": "any_order"}
@@ -26,24 +26,26 @@ def _pair(a: Any, b: Any, position: Any, orientation: Any = (1, 0, 0, 0)) -> Inp
     return {"shape_a": a, "pose_a": _ORIGIN, "shape_b": b, "pose_b": Pose(position, orientation)}
 
 
-def _each(shapes: Shapes, times: int = 2, **makers: Callable[[Random], Any]) -> Cases:
+def _each(shapes: Shapes, times: int = 2, **generators: Callable[[Random], Any]) -> Cases:
     def cases(random: Random) -> Iterator[Case]:
         for kind, _ in product(shapes, range(times)):
-            rest = {name: make(random) for name, make in makers.items()}
+            rest = {name: make(random) for name, make in generators.items()}
             yield Case(kind, {"shape": shapes[kind](random), **rest})
 
     return cases
 
 
-def _pairs(shapes: Shapes, *reaches: float) -> Cases:
+def _pairs(shapes: Shapes, *distances: float) -> Cases:
     """Each ordered pair of kinds, with their origins each of these distances apart."""
 
     def cases(random: Random) -> Iterator[Case]:
-        for a, b, reach in product(shapes, shapes, reaches):
+        for a, b, distance in product(shapes, shapes, distances):
             if {a, b} <= {"plane", "mesh"}:
                 continue
-            first = draw.pose(random)
-            second = Pose(first.position + draw.unit(random) * reach, draw.orientation(random))
+            first = generate.pose(random)
+            second = Pose(
+                first.position + generate.unit(random) * distance, generate.orientation(random)
+            )
             inputs = {"shape_a": shapes[a](random), "pose_a": first}
             inputs |= {"shape_b": shapes[b](random), "pose_b": second}
             # Which points stand for a patch of contact is a choice. A ball has only one.
@@ -65,19 +67,19 @@ def _distance(*pair: Any) -> dict[str, Any]:
 
 
 def _separating_axis(*pair: Any) -> dict[str, Any]:
-    """Of shapes that are apart, any axis that parts them is a right answer."""
+    """Of shapes that are apart, any axis that separates them is a right answer."""
     axis = geometry.separating_axis(*pair)
     return {"apart": axis.gap > 0} | (
         {} if axis.gap > 0 else {"gap": axis.gap, "normal": axis.normal}
     )
 
 
-def _aimed(random: Random) -> Inputs:
+def _random_ray(random: Random) -> Inputs:
     """From outside, at somewhere near the origin."""
-    origin = draw.unit(random) * 5
+    origin = generate.unit(random) * 5
     return {
         "origin": origin,
-        "direction": draw.within(-0.6, 0.6)(random) - origin,
+        "direction": generate.within(-0.6, 0.6)(random) - origin,
         "max_distance": 20,
     }
 
@@ -85,64 +87,69 @@ def _aimed(random: Random) -> Inputs:
 def _rays(shapes: Shapes, times: int) -> Cases:
     def cases(random: Random) -> Iterator[Case]:
         for kind, _ in product(shapes, range(times)):
-            pose = Pose(draw.near(random) / 4, draw.orientation(random))
-            yield Case(kind, {"shape": shapes[kind](random), "pose": pose, **_aimed(random)})
+            pose = Pose(generate.near(random) / 4, generate.orientation(random))
+            yield Case(kind, {"shape": shapes[kind](random), "pose": pose, **_random_ray(random)})
 
     return cases
 
 
-def _ray(label: str, shape: Any, origin: Any, direction: Any, reach: float = 20) -> Case:
-    ray = {"origin": origin, "direction": direction, "max_distance": reach}
+def _ray(label: str, shape: Any, origin: Any, direction: Any, max_distance: float = 20) -> Case:
+    ray = {"origin": origin, "direction": direction, "max_distance": max_distance}
     return Case(label, {"shape": shape, "pose": _ORIGIN, **ray})
 
 
-def _raycast(shape: Any, pose: Pose, origin: Vec3, direction: Vec3, reach: float) -> object:
-    hit = geometry.raycast(shape, pose, origin=origin, direction=direction, max_distance=reach)
+def _raycast(shape: Any, pose: Pose, origin: Vec3, direction: Vec3, max_distance: float) -> object:
+    hit = geometry.raycast(
+        shape, pose, origin=origin, direction=direction, max_distance=max_distance
+    )
     return _hit(hit, "distance", "point", "normal")
 
 
-def _bsp_raycast(mesh: Any, origin: Vec3, direction: Vec3, reach: float) -> object:
-    hit = BSPTree(mesh).raycast(origin=origin, direction=direction, max_distance=reach)
+def _bsp_raycast(mesh: Any, origin: Vec3, direction: Vec3, max_distance: float) -> object:
+    hit = BSPTree(mesh).raycast(origin=origin, direction=direction, max_distance=max_distance)
     return _hit(hit, "distance", "point", "normal", "part")
 
 
-def _slides(random: Random) -> Iterator[Case]:
+def _shapecast_cases(random: Random) -> Iterator[Case]:
     for a, b in product(CONVEX, SHAPES):
-        pose = draw.pose(random)
-        start = pose.to_world(UP * 5 + draw.near(random))  # clear of a plane too
-        direction = pose.position - start + draw.near(random) * 1.5
-        inputs = {"shape": CONVEX[a](random), "pose": Pose(start, draw.orientation(random))}
+        pose = generate.pose(random)
+        start = pose.to_world(UP * 5 + generate.near(random))  # clear of a plane too
+        direction = pose.position - start + generate.near(random) * 1.5
+        inputs = {"shape": CONVEX[a](random), "pose": Pose(start, generate.orientation(random))}
         inputs |= {"target": SHAPES[b](random), "target_pose": pose}
         yield Case(f"{a} and {b}", {**inputs, "direction": direction, "max_distance": 20})
 
 
 def _shapecast(*inputs: Any) -> object:
-    *pair, direction, reach = inputs
-    hit = geometry.shapecast(*pair, direction=direction, max_distance=reach)
+    *pair, direction, max_distance = inputs
+    hit = geometry.shapecast(*pair, direction=direction, max_distance=max_distance)
     return _hit(hit, "distance", "point", "normal")
 
 
-def _sweep(random: Random, *, turning: bool = True) -> Sweep:
+def _sweep(random: Random, *, rotating: bool = True) -> Sweep:
     shape = POLYTOPES["hull"](random)  # whose centre of mass is not its origin
-    turn = draw.vector(random) if turning else ZERO
-    return Sweep(shape, draw.pose(random), shift=draw.vector(random), turn=turn)
+    turn = generate.vector(random) if rotating else ZERO
+    return Sweep(shape, generate.pose(random), shift=generate.vector(random), turn=turn)
 
 
-def _impact(name: str, summary: str, *, turning: bool = False, tolerance: float = 1e-6) -> Suite:
+def _impact(name: str, summary: str, *, rotating: bool = False, tolerance: float = 1e-6) -> Suite:
     def cases(random: Random) -> Iterator[Case]:
         bullet = Sweep(Sphere(0.125), Pose((-1, 0, 0)), shift=(5, 0, 0))
         yield Case("through a thin wall", {"a": bullet, "b": Sweep(Box((0.25, 4, 4)))})
         yield Case("overlapping at the start", {"a": bullet, "b": Sweep(Box((4, 4, 4)))})
         yield Case("at rest and apart", {"a": Sweep(_BALL, Pose(UP * 3)), "b": Sweep(_CUBE)})
         for a, b in product(CONVEX, ["sphere", "box"]):
-            start, spin = draw.unit(random) * 4, float(turning)
-            moves = {"a": (a, start, draw.near(random) - start), "b": (b, ZERO, draw.near(random))}
+            start, spin = generate.unit(random) * 4, float(rotating)
+            moves = {
+                "a": (a, start, generate.near(random) - start),
+                "b": (b, ZERO, generate.near(random)),
+            }
             sweeps = {
                 key: Sweep(
                     CONVEX[kind](random),
-                    Pose(position, draw.orientation(random)),
+                    Pose(position, generate.orientation(random)),
                     shift=shift,
-                    turn=draw.near(random) * spin,
+                    turn=generate.near(random) * spin,
                 )
                 for key, (kind, position, shift) in moves.items()
             }
@@ -158,7 +165,7 @@ def _impact(name: str, summary: str, *, turning: bool = False, tolerance: float 
 _EIGHTH_ABOUT_X, _EIGHTH_ABOUT_Z = (
     Quat.from_axis_angle(axis, math.pi / 4) for axis in ((1, 0, 0), (0, 0, 1))
 )
-_EDGES = [
+_EDGE_CASES = [
     Case("balls that just touch", _pair(_BALL, _BALL, (2, 0, 0))),
     Case("balls with one centre", _pair(_BALL, Sphere(0.5), ZERO), ["normal", "points"]),
     Case("a ball's centre inside a box", _pair(_CUBE, Sphere(0.5), (0.25, 0.75, 0))),
@@ -177,12 +184,12 @@ _EDGES = [
     ),
     Case("a cross with no corner inside", _pair(Box((8, 1, 1)), Box((1, 1, 8)), (0, 0.25, 0))),
 ]
-_BOX_EDGES = [
+_BOX_EDGE_CASES = [
     case
-    for case in _EDGES
+    for case in _EDGE_CASES
     if isinstance(case.inputs["shape_a"], Box) and isinstance(case.inputs["shape_b"], Box)
 ]
-_meshes = drawn(a=draw.star, pose_a=draw.pose, b=draw.star, pose_b=draw.pose)
+_meshes = generated(a=generate.star, pose_a=generate.pose, b=generate.star, pose_b=generate.pose)
 
 SUITES = [
     Suite("geometry.Shape.volume", "Overlaps in a compound count twice", _each(BOUNDED)),
@@ -190,30 +197,30 @@ SUITES = [
     Suite(
         "geometry.Shape.inertia",
         "About the centre of mass, in the shape's frame",
-        _each(BOUNDED, mass=draw.positive),
+        _each(BOUNDED, mass=generate.positive),
         run=lambda shape, mass: shape.inertia(mass),
     ),
     Suite(
         "geometry.support",
         "The point that lies farthest in a direction",
-        _each(BOUNDED, pose=draw.pose, direction=draw.vector),
+        _each(BOUNDED, pose=generate.pose, direction=generate.vector),
     ),
     Suite(
         "geometry.bounding_box",
         "The tight AABB",
-        _each(BOUNDED, pose=draw.pose),
-        gives=["lower", "upper"],
+        _each(BOUNDED, pose=generate.pose),
+        result_names=["lower", "upper"],
     ),
     Suite(
         "geometry.overlaps",
         "Whether two shapes overlap or touch",
-        joined(*_EDGES, _pairs(SHAPES, 1.6)),
+        joined(*_EDGE_CASES, _pairs(SHAPES, 1.6)),
     ),
     Suite(
         "geometry.collide",
         "The least move of b along the normal that parts it from a; for a compound or a mesh, that "
         "of the deepest part. Each point is halfway between the surfaces",
-        joined(*_EDGES, _pairs(SHAPES, 0.8, 1.6)),
+        joined(*_EDGE_CASES, _pairs(SHAPES, 0.8, 1.6)),
         run=lambda *pair: _hit(geometry.collide(*pair), "depth", "normal", "points"),
         rules={"points": "any_order"},
         **_ITERATED,
@@ -232,7 +239,7 @@ SUITES = [
     Suite(
         "geometry.separating_axis",
         "Whether any axis parts them; if none, the axis of least overlap and its negative gap",
-        joined(*_BOX_EDGES, _pairs(POLYTOPES, 0.5, 1, 1.5, 2)),
+        joined(*_BOX_EDGE_CASES, _pairs(POLYTOPES, 0.5, 1, 1.5, 2)),
         run=_separating_axis,
         tolerance=1e-9,
     ),
@@ -267,27 +274,27 @@ SUITES = [
     Suite(
         "geometry.shapecast",
         "Where a sliding shape first touches the target, and the target's normal there",
-        _slides,
+        _shapecast_cases,
         run=_shapecast,
         **_ITERATED,
     ),
     Suite(
         "geometry.Sweep.pose_at",
         "The pose at a fraction of the step",
-        drawn(sweep=_sweep, fraction=draw.fraction),
+        generated(sweep=_sweep, fraction=generate.fraction),
         run=lambda sweep, fraction: vars(sweep.pose_at(fraction)),
         rules={"orientation": "up_to_sign"},
     ),
     Suite(
         "geometry.Sweep.bounds",
         "The tight AABB of a sweep that does not turn",
-        drawn(sweep=lambda random: _sweep(random, turning=False)),
-        gives=["lower", "upper"],
+        generated(sweep=lambda random: _sweep(random, rotating=False)),
+        result_names=["lower", "upper"],
     ),
     Suite(
         "geometry.safe_time_step",
         "The longest step in which nothing crosses the thinnest body",
-        drawn(smallest_size=draw.positive, top_speed=draw.between(1, 300)),
+        generated(smallest_size=generate.positive, top_speed=generate.between(1, 300)),
     ),
     _impact(
         "impact_by_bisection",
@@ -296,7 +303,7 @@ SUITES = [
     ),
     _impact("impact_by_centre_line", "When a's centre of mass enters b"),
     _impact("impact_by_minkowski_ray", "The first touch of shapes that do not turn"),
-    _impact("impact_by_advancement", "The first touch", turning=True),
+    _impact("impact_by_advancement", "The first touch", rotating=True),
     Suite(
         "geometry.Hierarchy.overlaps",
         "Whether the surfaces of two meshes touch",
@@ -313,14 +320,15 @@ SUITES = [
     Suite(
         "geometry.BSPTree.contains",
         "Whether a point is inside a closed mesh",
-        drawn(mesh=draw.star, point=draw.within(-0.4, 0.4)),
+        generated(mesh=generate.star, point=generate.within(-0.4, 0.4)),
         run=lambda mesh, point: BSPTree(mesh).contains(point),
     ),
     Suite(
         "geometry.BSPTree.raycast",
         "Where a ray first meets a mesh, and on which face",
         lambda random: (
-            Case("random", {"mesh": draw.star(random), **_aimed(random)}) for _ in range(12)
+            Case("random", {"mesh": generate.star(random), **_random_ray(random)})
+            for _ in range(12)
         ),
         run=_bsp_raycast,
         tolerance=1e-9,
@@ -328,7 +336,7 @@ SUITES = [
     Suite(
         "geometry.BSPTree.touching_sphere",
         "The faces that a ball touches",
-        drawn(mesh=draw.star, centre=draw.near, radius=draw.between(0.2, 0.9)),
+        generated(mesh=generate.star, centre=generate.near, radius=generate.between(0.2, 0.9)),
         run=lambda mesh, centre, radius: BSPTree(mesh).touching_sphere(centre, radius),
         rules={"result": "any_order"},
     ),

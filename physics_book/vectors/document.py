@@ -74,7 +74,7 @@ def _suite(suite: Suite, seed: int) -> str:
     fields = {
         name: {
             "compare": suite.rules.get(name, "value"),
-            "tolerance": suite.looser.get(name, suite.tolerance),
+            "tolerance": suite.field_tolerances.get(name, suite.tolerance),
         }
         for case in cases
         for name in case["expected"]

@@ -7,7 +7,7 @@ from physics import mechanics
 from physics.maths import Mat3, Quat, Vec3, diagonal
 from physics.maths.quaternion import NO_ROTATION
 from physics.maths.vector import UP, ZERO
-from physics_book.vectors._draw import (
+from physics_book.vectors._generators import (
     between,
     fraction,
     inertia,
@@ -18,7 +18,7 @@ from physics_book.vectors._draw import (
     unit,
     vector,
 )
-from physics_book.vectors._suite import RANDOM_CASES, Case, Suite, drawn
+from physics_book.vectors._suite import RANDOM_CASES, Case, Suite, generated
 
 _STILL = {"no spin": {"angular_velocity": ZERO}}
 _step = between(0.005, 0.1)
@@ -30,7 +30,7 @@ def _integrator(name: str, summary: str) -> Suite:
             x, v, lambda x, v: gravity - x * stiffness - v * damping, dt
         )
 
-    cases = drawn(
+    cases = generated(
         {"free fall": {"stiffness": 0, "damping": 0}, "no damping": {"damping": 0}},
         position=vector,
         velocity=vector,
@@ -40,7 +40,9 @@ def _integrator(name: str, summary: str) -> Suite:
         dt=_step,
     )
     summary += ", with acceleration = gravity - stiffness position - damping velocity"
-    return Suite(f"mechanics.{name}", summary, cases, run=run, gives=["position", "velocity"])
+    return Suite(
+        f"mechanics.{name}", summary, cases, run=run, result_names=["position", "velocity"]
+    )
 
 
 def _tumble(orientation: Quat, angular_velocity: Vec3, inertia: Mat3, time: float) -> object:
@@ -63,54 +65,56 @@ SUITES = [
     Suite(
         "mechanics.velocity_after",
         "Under constant acceleration",
-        drawn(velocity=vector, acceleration=vector, time=positive),
+        generated(velocity=vector, acceleration=vector, time=positive),
     ),
     Suite(
         "mechanics.position_after",
         "Under constant acceleration",
-        drawn(position=vector, velocity=vector, acceleration=vector, time=positive),
+        generated(position=vector, velocity=vector, acceleration=vector, time=positive),
     ),
     Suite(
         "mechanics.point_velocity",
         "The velocity of the point at arm from the centre of mass",
-        drawn(_STILL, velocity=vector, angular_velocity=vector, arm=vector),
+        generated(_STILL, velocity=vector, angular_velocity=vector, arm=vector),
     ),
     Suite(
         "mechanics.orientation_rate",
         "dq/dt",
-        drawn(_STILL, orientation=orientation, angular_velocity=vector),
+        generated(_STILL, orientation=orientation, angular_velocity=vector),
     ),
     Suite(
         "mechanics.orientation_after",
         "Under constant angular velocity, exactly",
-        drawn(_STILL, orientation=orientation, angular_velocity=vector, time=positive),
+        generated(_STILL, orientation=orientation, angular_velocity=vector, time=positive),
         rules={"result": "up_to_sign"},
     ),
-    Suite("mechanics.sphere_inertia", "Of a solid ball", drawn(mass=positive, radius=positive)),
-    Suite("mechanics.box_inertia", "Of a solid box", drawn(mass=positive, size=size)),
+    Suite("mechanics.sphere_inertia", "Of a solid ball", generated(mass=positive, radius=positive)),
+    Suite("mechanics.box_inertia", "Of a solid box", generated(mass=positive, size=size)),
     *(
         Suite(
             f"mechanics.{kind}_inertia",
             f"Of a solid {kind}",
-            drawn({"thin": {"radius": 0.001}}, mass=positive, radius=positive, height=positive),
+            generated({"thin": {"radius": 0.001}}, mass=positive, radius=positive, height=positive),
         )
         for kind in ("cylinder", "capsule")
     ),
     Suite(
         "mechanics.parallel_axis",
         "The inertia about a point at offset from the centre of mass",
-        drawn({"no offset": {"offset": ZERO}}, inertia=inertia, mass=positive, offset=vector),
+        generated({"no offset": {"offset": ZERO}}, inertia=inertia, mass=positive, offset=vector),
     ),
     Suite(
         "mechanics.world_inertia",
         "From the body's frame to the world's",
-        drawn(rotation=rotation, inertia=inertia),
+        generated(rotation=rotation, inertia=inertia),
     ),
-    Suite("mechanics.torque_of", "Of a force that acts at arm", drawn(force=vector, arm=vector)),
+    Suite(
+        "mechanics.torque_of", "Of a force that acts at arm", generated(force=vector, arm=vector)
+    ),
     Suite(
         "mechanics.angular_acceleration",
         "Euler's equations",
-        drawn(
+        generated(
             {**_STILL, "no torque": {"torque": ZERO}},
             inertia=inertia,
             angular_velocity=vector,
@@ -121,23 +125,23 @@ SUITES = [
     Suite(
         "mechanics.angular_momentum",
         "About the centre of mass",
-        drawn(inertia=inertia, angular_velocity=vector),
+        generated(inertia=inertia, angular_velocity=vector),
     ),
     Suite(
         "mechanics.kinetic_energy",
         "Of moving and of turning",
-        drawn(_STILL, mass=positive, velocity=vector, inertia=inertia, angular_velocity=vector),
+        generated(_STILL, mass=positive, velocity=vector, inertia=inertia, angular_velocity=vector),
     ),
     Suite(
         "mechanics.potential_energy",
         "Zero at the origin",
-        drawn(mass=positive, gravity=vector, position=vector),
+        generated(mass=positive, gravity=vector, position=vector),
     ),
     Suite(
         "mechanics.tumble",
         "One step without torque, by the engine's implicit midpoint rule (another method agrees "
         "only to about 1e-4). The inertia is in the body's frame",
-        drawn(
+        generated(
             {
                 **_STILL,
                 "about a principal axis": {
@@ -152,7 +156,7 @@ SUITES = [
             time=between(0.005, 0.02),
         ),
         run=_tumble,
-        gives=["orientation", "angular_velocity"],
+        result_names=["orientation", "angular_velocity"],
         rules={"orientation": "up_to_sign"},
         tolerance=1e-9,
     ),
@@ -163,7 +167,7 @@ SUITES = [
     Suite(
         "mechanics.point_response",
         "The velocity that an impulse adds to the point that it strikes",
-        drawn(
+        generated(
             {"static": {"inverse_mass": 0, "inverse_inertia": diagonal(0, 0, 0)}},
             inverse_mass=positive,
             inverse_inertia=inertia,
@@ -179,7 +183,7 @@ SUITES = [
     Suite(
         "mechanics.collision_impulse",
         "The impulse that turns a normal velocity u into -restitution u",
-        drawn(
+        generated(
             {"no bounce": {"restitution": 0}, "perfect bounce": {"restitution": 1}},
             normal_velocity=between(-9, 0),
             mass=positive,
@@ -189,7 +193,7 @@ SUITES = [
     Suite(
         "mechanics.coulomb_impulse",
         "The sticking impulse if static friction can supply it, and otherwise dynamic friction",
-        drawn(
+        generated(
             {
                 "no slip": {"sticking": ZERO},
                 "no pressure": {"normal_impulse": 0},
@@ -204,23 +208,25 @@ SUITES = [
     Suite(
         "mechanics.friction.mixed_friction",
         "The geometric mean",
-        drawn({"perfect ice": {"a": 0}}, a=fraction, b=fraction),
+        generated({"perfect ice": {"a": 0}}, a=fraction, b=fraction),
     ),
-    Suite("mechanics.impulse.mixed_restitution", "The greater", drawn(a=fraction, b=fraction)),
+    Suite("mechanics.impulse.mixed_restitution", "The greater", generated(a=fraction, b=fraction)),
     Suite(
         "mechanics.projection.correction",
         "The fraction of the depth beyond the slack, and never less than 0",
-        drawn({"in the slack": {"depth": 0.001}}, depth=fraction, slack=_step, fraction=fraction),
+        generated(
+            {"in the slack": {"depth": 0.001}}, depth=fraction, slack=_step, fraction=fraction
+        ),
     ),
     Suite(
         "mechanics.projection.shares",
         "How far each body gives way, so that their centre of mass stays put",
-        drawn(
+        generated(
             {"b is static": {"inverse_mass_b": 0}},
             distance=fraction,
             inverse_mass_a=positive,
             inverse_mass_b=positive,
         ),
-        gives=["a", "b"],
+        result_names=["a", "b"],
     ),
 ]

@@ -9,13 +9,13 @@ from physics.geometry import AABB, Shape
 from physics.maths import EulerAngles, Mat3, Pose, Quat, Vec3, diagonal, rotate_tensor
 
 
-def between(least: float, most: float) -> Callable[[Random], float]:
+def between(low: float, high: float) -> Callable[[Random], float]:
     """To three decimals, so that a failing case can be worked by hand."""
-    return lambda random: round(least + (most - least) * random.random(), 3)
+    return lambda random: round(low + (high - low) * random.random(), 3)
 
 
-def within(least: float, most: float) -> Callable[[Random], Vec3]:
-    return lambda random: Vec3(*(between(least, most)(random) for _ in range(3)))
+def within(low: float, high: float) -> Callable[[Random], Vec3]:
+    return lambda random: Vec3(*(between(low, high)(random) for _ in range(3)))
 
 
 number, positive, fraction, angle = between(-3, 3), between(0.2, 3), between(0, 1), between(-7, 7)

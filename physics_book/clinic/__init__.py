@@ -1,4 +1,7 @@
-"""The bug clinic's cases. The faults are kept here, so that the page does not give them away."""
+"""The bug clinic's cases. The faults are here, so that the chapter does not reveal them.
+
+Nothing here is public.
+"""
 
 import dataclasses
 from collections.abc import Callable
@@ -8,29 +11,29 @@ import numpy as np
 
 from physics import Energies, Recording, World
 from physics._support import checks
-from physics_book._clinic.patients import PATIENTS, Engine
 from physics_book._page import fenced, folded, publish, source_of
+from physics_book.clinic.faulty_engines import FAULTY_ENGINES, Engine
 
 
 class Case:
     """One of the numbered engines, and a function that builds a world to try it on."""
 
     def __init__(self, number: int, scene: Callable[..., World], *, seconds: float) -> None:
-        if checks.count("number", number) > len(PATIENTS):
-            raise ValueError(f"number must be from 1 to {len(PATIENTS)}, not {number}")
-        self._patient, self._scene = PATIENTS[number - 1], checks.function("scene", scene)
+        if checks.count("number", number) > len(FAULTY_ENGINES):
+            raise ValueError(f"number must be from 1 to {len(FAULTY_ENGINES)}, not {number}")
+        self._make_engine, self._scene = FAULTY_ENGINES[number - 1], checks.function("scene", scene)
         self.seconds = checks.positive("seconds", seconds)
 
     def runs(self, **settings: Any) -> tuple[Recording, Recording]:
-        """The scene, built with these settings, on the sick engine and on the cured one."""
+        """The scene, built with these settings, on the faulty engine and on the correct one."""
         sick, cured = (
-            _record(self._scene(**settings), self._patient(sick), self.seconds)
+            _record(self._scene(**settings), self._make_engine(sick), self.seconds)
             for sick in (True, False)
         )
         return sick, cured
 
     def reveal(self) -> None:
-        publish(folded("The faulty code", fenced(source_of(self._patient))))
+        publish(folded("The faulty code", fenced(source_of(self._make_engine))))
 
 
 def _record(world: World, engine: Engine, seconds: float) -> Recording:

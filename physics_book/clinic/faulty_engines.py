@@ -1,4 +1,7 @@
-"""Twelve engines with one fault each. The clinic lists each function whole, as its answer."""
+"""Twelve engines with one fault each. The clinic lists each function whole, as its answer.
+
+So the names in these functions follow the chapter's text: `sick` switches the fault on.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -111,7 +114,7 @@ def patient_12(sick: bool) -> Engine:
     return Engine(Accurate(continuous=not sick))
 
 
-PATIENTS = (
+FAULTY_ENGINES = (
     patient_1, patient_2, patient_3, patient_4, patient_5, patient_6,
     patient_7, patient_8, patient_9, patient_10, patient_11, patient_12,
 )  # fmt: skip
