@@ -9,11 +9,11 @@ from physics.maths.rotation import rotation_x, rotation_y, rotation_z
 from physics.maths.vector import Vec3
 
 # Below this cos(pitch), rounding hides the difference between yaw and roll: gimbal lock.
-_LOCKED = 1e-8
+_GIMBAL_LOCK_COSINE = 1e-8
 
 
 class EulerAngles(NamedTuple):
-    """Three turns, in radians, about the world's fixed axes."""
+    """Three rotations, in radians, about the world's fixed axes."""
 
     yaw: float = 0.0
     pitch: float = 0.0
@@ -30,10 +30,10 @@ class EulerAngles(NamedTuple):
 
     @staticmethod
     def from_quaternion(orientation: Quat) -> "EulerAngles":
-        """Pitch is within ±π/2. At either end yaw and roll share an axis, and roll is given 0."""
+        """Pitch is within ±π/2. At those limits yaw and roll share an axis, and roll is 0."""
         m = orientation.to_matrix()
         cos_pitch = math.hypot(m.y.x, m.y.y)
         pitch = math.atan2(-m.y.z, cos_pitch)
-        if cos_pitch < _LOCKED:
+        if cos_pitch < _GIMBAL_LOCK_COSINE:
             return EulerAngles(math.atan2(-m.z.x, m.x.x), pitch, 0.0)
         return EulerAngles(math.atan2(m.x.z, m.z.z), pitch, math.atan2(m.y.x, m.y.y))

@@ -49,7 +49,7 @@ class Mat3(NamedTuple):
         return Mat3(other.undo(self.x), other.undo(self.y), other.undo(self.z))
 
     def undo(self, vector: VectorLike) -> Vec3:
-        """The transpose times a vector. For a rotation, that turns the vector back."""
+        """The transpose times a vector. For a rotation matrix, this is the inverse rotation."""
         x, y, z = vector
         return self.x * x + self.y * y + self.z * z
 
@@ -73,13 +73,13 @@ def diagonal(x: float, y: float, z: float) -> Mat3:
 
 @formula
 def outer(a: Vec3, b: Vec3) -> Mat3:
-    """The matrix a bᵀ."""
+    """The outer product a bᵀ."""
     return Mat3(a.x * b, a.y * b, a.z * b)
 
 
 @formula
 def cross_matrix(a: Vec3) -> Mat3:
-    """The matrix that takes any vector b to a × b."""
+    """The skew-symmetric matrix that takes any vector b to a × b."""
     zero = a.x - a.x
     return Mat3(Vec3(zero, -a.z, a.y), Vec3(a.z, zero, -a.x), Vec3(-a.y, a.x, zero))
 

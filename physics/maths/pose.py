@@ -1,4 +1,4 @@
-"""Where something is and which way it faces."""
+"""A pose: a position and an orientation."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from physics.maths.vector import ZERO, Vec3, VectorLike, as_vector, lerp
 
 @dataclass(frozen=True, init=False)
 class Pose:
-    """A local frame within the world: turn by ``orientation``, then move to ``position``.
+    """A local frame within the world: rotate by ``orientation``, then move to ``position``.
 
     >>> Pose(position=(1, 2, 3)).to_world((1, 0, 0))
     Vec3(x=2.0, y=2.0, z=3.0)
@@ -44,7 +44,7 @@ def world_to_local(position: Vec3, orientation: Quat, point: Vec3) -> Vec3:
 
 
 def interpolate(start: Pose, end: Pose, fraction: float) -> Pose:
-    """The pose a ``fraction`` of the way between two others, moving and turning steadily."""
+    """The pose a ``fraction`` of the way between two others, moving and rotating steadily."""
     return Pose(
         lerp(start.position, end.position, fraction),
         slerp(start.orientation, end.orientation, fraction),

@@ -1,4 +1,4 @@
-"""Quaternions, and the rotations that the unit ones stand for."""
+"""Quaternions. Those of length 1 represent rotations."""
 
 import functools
 import math
@@ -16,7 +16,7 @@ from physics.maths.vector import Vec3, VectorLike, as_direction, as_vector
 
 OrientationLike: TypeAlias = Sequence[float] | Sequence[VectorLike] | NDArray[Any]
 
-# How far RᵀR may be from the identity, entry by entry. Lets in a matrix typed to three decimals.
+# How far each entry of RᵀR may be from the identity. This accepts a matrix typed to three decimals.
 _ROTATION_TOLERANCE = 3e-3
 
 
@@ -94,8 +94,8 @@ class Quat(NamedTuple):
     def rotate(self, vector: VectorLike) -> Vec3:
         """q v q⁻¹ for a unit quaternion, multiplied out."""
         axis = Vec3(self.x, self.y, self.z)
-        sideways = axis.cross(vector) * 2
-        return sideways * self.w + axis.cross(sideways) + vector
+        twice_cross = axis.cross(vector) * 2
+        return twice_cross * self.w + axis.cross(twice_cross) + vector
 
     def to_matrix(self) -> Mat3:
         """The matrix of a unit quaternion. Its columns are where the x, y and z axes go."""
@@ -107,7 +107,7 @@ class Quat(NamedTuple):
         )
 
     def to_axis_angle(self) -> tuple[Vec3, float]:
-        """A unit axis, and an angle from 0 to π. With no turn at all, the axis is x."""
+        """A unit axis, and an angle from 0 to π. If the angle is 0, the axis is x."""
         w, x, y, z = self if self.w >= 0 else -self
         sine = Vec3(x, y, z).length()
         if sine == 0:
@@ -116,7 +116,7 @@ class Quat(NamedTuple):
 
 
 def _naming_the_cure(product: Callable[[Quat, Quat], Quat]) -> Callable[[Quat, Quat], Quat]:
-    """Apart from the product itself, which is compiled and which the book prints."""
+    """Add a helpful error message, without adding lines to the product, which is compiled."""
 
     @functools.wraps(product)
     def checked(self: Quat, other: Quat) -> Quat:
@@ -127,7 +127,7 @@ def _naming_the_cure(product: Callable[[Quat, Quat], Quat]) -> Callable[[Quat, Q
                 raise
         raise TypeError(
             f"in q * p, p must be a quaternion, not {other!r}; to scale q put the number first, "
-            "as in 2 * q, and to turn a vector v use q.rotate(v)"
+            "as in 2 * q, and to rotate a vector v use q.rotate(v)"
         )
 
     return checked
@@ -146,7 +146,7 @@ def axis_angle(axis: Vec3, angle: float) -> Quat:
 
 
 def matrix_to_quaternion(m: Mat3) -> Quat:
-    """Each candidate is q times 4 times one of its own parts. The largest is safe to normalise."""
+    """Each candidate is q times 4 times one of q's components. The longest is the most accurate."""
     candidates = (
         Quat(1 + m.x.x + m.y.y + m.z.z, m.z.y - m.y.z, m.x.z - m.z.x, m.y.x - m.x.y),
         Quat(m.z.y - m.y.z, 1 + m.x.x - m.y.y - m.z.z, m.x.y + m.y.x, m.x.z + m.z.x),
@@ -157,24 +157,27 @@ def matrix_to_quaternion(m: Mat3) -> Quat:
 
 
 def nlerp(start: Quat, end: Quat, fraction: float) -> Quat:
-    """A straight line between unit quaternions, normalised: slerp's path at an uneven pace."""
+    """Normalised linear interpolation. It follows the same path as slerp, at a varying speed."""
     if start.dot(end) < 0:
         end = -end
     return (start + fraction * (end - start)).normalised()
 
 
 def great_arc(start: Quat, end: Quat, arc: float, fraction: float) -> Quat:
-    """A steady walk between unit quaternions ``arc`` radians apart: half the rotation's angle."""
+    """Move at constant speed between unit quaternions that are ``arc`` radians apart.
+
+    The arc is half the angle of the rotation between them.
+    """
     return (sin((1 - fraction) * arc) * start + sin(fraction * arc) * end) / sin(arc)
 
 
 def slerp(start: Quat, end: Quat, fraction: float) -> Quat:
-    """Turn from one unit quaternion to another at a steady rate, by the short way."""
+    """Spherical linear interpolation of unit quaternions: constant speed, along the shorter arc."""
     if start.dot(end) < 0:  # q and -q are the same rotation; take the nearer.
         end = -end
     # acos of the dot product would lose half the digits of a small angle.
     arc = 2 * math.atan2((end - start).length(), (end + start).length())
-    if arc < 1e-8:  # rad: sin(arc) is about to be 0, and the arc is a straight line to rounding.
+    if arc < 1e-8:  # rad. Avoid dividing by sin(arc) ≈ 0. So short an arc is a straight line.
         return nlerp(start, end, fraction)
     return great_arc(start, end, arc, fraction)
 
@@ -186,7 +189,7 @@ def _as_rotation_matrix(name: str, value: Any) -> Mat3:
     if not all(abs(error) <= _ROTATION_TOLERANCE for row in errors for error in row):
         raise ValueError(
             f"{name} stretches or shears, so it is not a rotation: "
-            "its columns must have length 1 and be at right angles"
+            "its columns must have length 1 and be perpendicular"
         )
     if matrix.determinant() < 0:
         raise ValueError(

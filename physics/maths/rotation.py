@@ -1,4 +1,4 @@
-"""Rotation matrices. A positive angle turns anticlockwise, seen from the tip of the axis."""
+"""Rotation matrices. A positive angle is anticlockwise, seen from the tip of the axis."""
 
 from physics._compile import formula
 from physics.maths.matrix import Mat3, cross_matrix, diagonal, outer
@@ -29,12 +29,12 @@ def rotation_about(axis: Vec3, angle: float) -> Mat3:
 
 @formula
 def rotate_tensor(rotation: Mat3, tensor: Mat3) -> Mat3:
-    """R σ Rᵀ: turn a vector back into the tensor's frame, apply the tensor, turn forward again."""
+    """R σ Rᵀ: rotate a vector into the tensor's frame, apply the tensor, and rotate it back."""
     return rotation @ tensor @ rotation.transposed()
 
 
 def orthonormalised(drifted: Mat3) -> Mat3:
-    """A true rotation close to a drifted one, by Gram-Schmidt on its columns."""
+    """A rotation close to a matrix that has drifted from one, by Gram-Schmidt on its columns."""
     columns = drifted.transposed()
     x = columns.x.normalised()
     y = across(columns.y, x).normalised()

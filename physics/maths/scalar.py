@@ -9,7 +9,7 @@ from physics._support.checks import is_symbolic
 
 
 def _library_for(value: float) -> Any:
-    # Whoever holds a symbol has imported sympy already; the engine never does.
+    # A caller that passes a symbol has already imported sympy. The engine never imports it.
     return math if type(value) is float or not is_symbolic(value) else sys.modules["sympy"]
 
 
@@ -38,5 +38,5 @@ def clamp(x: float, least: float, most: float) -> float:
 
 @formula
 def sign(x: float) -> float:
-    """1 or -1, and never 0: a tie must still pick a side."""
+    """1 or -1, and never 0, so that a direction multiplied by it keeps its length."""
     return 1.0 if x >= 0 else -1.0

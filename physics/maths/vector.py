@@ -96,11 +96,13 @@ def absolute(v: Vec3) -> Vec3:
 
 @formula
 def least_of(a: Vec3, b: Vec3) -> Vec3:
+    """The component-wise minimum."""
     return Vec3(min(a.x, b.x), min(a.y, b.y), min(a.z, b.z))
 
 
 @formula
 def greatest_of(a: Vec3, b: Vec3) -> Vec3:
+    """The component-wise maximum."""
     return Vec3(max(a.x, b.x), max(a.y, b.y), max(a.z, b.z))
 
 
@@ -114,13 +116,13 @@ def largest_axis(v: Vec3) -> int:
 
 @formula
 def across(v: Vec3, normal: Vec3) -> Vec3:
-    """The part of ``v`` at right angles to a unit ``normal``."""
+    """The component of ``v`` that is perpendicular to a unit ``normal``."""
     return v - v.dot(normal) * normal
 
 
 @formula
 def perpendicular(unit: Vec3) -> Vec3:
-    """Some unit vector at right angles to the given one."""
+    """Some unit vector that is perpendicular to the given one."""
     if abs(unit.x) > abs(unit.z):
         return Vec3(-unit.y, unit.x, 0.0).normalised()
     return Vec3(0.0, -unit.z, unit.y).normalised()
@@ -136,4 +138,5 @@ def as_direction(name: str, value: VectorLike) -> Vec3:
     vector = as_vector(name, value)
     if (largest := max(absolute(vector))) == 0:
         raise ValueError(f"{name} must point somewhere, such as (0, 1, 0), but it is zero")
-    return (vector / largest).normalised()  # Scaled first, lest the squares overflow or vanish.
+    # Scale first, so that the squares cannot overflow or underflow.
+    return (vector / largest).normalised()

@@ -20,7 +20,7 @@ def linear_acceleration(gravity: Vec3, force: Vec3, inverse_mass: float) -> Vec3
 def angular_acceleration(
     inertia: Mat3, inverse_inertia: Mat3, angular_velocity: Vec3, torque: Vec3
 ) -> Vec3:
-    """Euler's equations. The cross product is what makes a free body wobble."""
+    """Euler's equations. The cross product is the gyroscopic term: it makes a free body wobble."""
     return inverse_inertia @ (torque - angular_velocity.cross(inertia @ angular_velocity))
 
 
@@ -31,6 +31,7 @@ def angular_momentum(inertia: Mat3, angular_velocity: Vec3) -> Vec3:
 
 @formula
 def spin_energy(inertia: Mat3, angular_velocity: Vec3) -> float:
+    """The rotational kinetic energy."""
     return angular_velocity.dot(angular_momentum(inertia, angular_velocity)) / 2
 
 

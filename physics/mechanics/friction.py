@@ -7,26 +7,26 @@ from physics.maths.vector import Vec3, perpendicular
 
 @formula
 def mixed_friction(first: float, second: float) -> float:
-    """The geometric mean: anything slides on perfect ice."""
+    """The geometric mean, so that the result is 0 if either surface has no friction."""
     return sqrt(first * second)
 
 
 @formula
-def clamp_to_disc(wanted: Vec3, limit: float) -> Vec3:
+def clamp_to_disc(impulse: Vec3, limit: float) -> Vec3:
     """Shorten a friction impulse to the ``limit``, keeping its direction: the friction cone."""
-    square = wanted.dot(wanted)
-    if square <= limit * limit:
-        return wanted
-    return wanted * (limit / sqrt(square))
+    length_squared = impulse.dot(impulse)
+    if length_squared <= limit * limit:
+        return impulse
+    return impulse * (limit / sqrt(length_squared))
 
 
 @formula
-def clamp_to_square(wanted: Vec3, limit: float, normal: Vec3) -> Vec3:
-    """Limit each of two fixed tangents alone: the friction pyramid, too strong on a diagonal."""
+def clamp_to_square(impulse: Vec3, limit: float, normal: Vec3) -> Vec3:
+    """The friction pyramid: clamp along two fixed tangents. It is too strong on the diagonals."""
     first = perpendicular(normal)
     second = normal.cross(first)
-    along_first = clamp(wanted.dot(first), -limit, limit)
-    along_second = clamp(wanted.dot(second), -limit, limit)
+    along_first = clamp(impulse.dot(first), -limit, limit)
+    along_second = clamp(impulse.dot(second), -limit, limit)
     return first * along_first + second * along_second
 
 

@@ -1,4 +1,4 @@
-"""Inertia tensors: about the centre of mass and in the body's own frame, unless one says not."""
+"""Inertia tensors: about the centre of mass and in the body's frame, unless stated otherwise."""
 
 from physics._compile import formula
 from physics.maths.matrix import Mat3, diagonal, outer
@@ -19,21 +19,22 @@ def box_inertia(mass: float, size: Vec3) -> Mat3:
 
 def cylinder_inertia(mass: float, radius: float, height: float) -> Mat3:
     """Its axis is y."""
-    across = mass * (3 * radius * radius + height * height) / 12
-    return diagonal(across, mass * radius * radius / 2, across)
+    transverse = mass * (3 * radius * radius + height * height) / 12
+    return diagonal(transverse, mass * radius * radius / 2, transverse)
 
 
 def capsule_inertia(mass: float, radius: float, height: float) -> Mat3:
-    """A cylinder of this ``height`` along y, with half a ball on each end."""
-    ends = mass * 4 * radius / (4 * radius + 3 * height)
-    # Each half ball has its centre of mass 3r/8 beyond the end of the cylinder.
-    moved = ends * height * (2 * height + 3 * radius) / 8
-    middle = cylinder_inertia(mass - ends, radius, height)
-    return middle + sphere_inertia(ends, radius) + diagonal(moved, moved - moved, moved)
+    """A cylinder of this ``height`` along y, with a hemisphere on each end."""
+    caps_mass = mass * 4 * radius / (4 * radius + 3 * height)
+    # The parallel axis term. Each hemisphere's centre of mass is 3r/8 beyond the cylinder's end.
+    offset_term = caps_mass * height * (2 * height + 3 * radius) / 8
+    cylinder = cylinder_inertia(mass - caps_mass, radius, height)
+    caps = sphere_inertia(caps_mass, radius)
+    return cylinder + caps + diagonal(offset_term, offset_term - offset_term, offset_term)
 
 
 def parallel_axis(inertia: Mat3, mass: float, offset: Vec3) -> Mat3:
-    """The inertia about a point that is ``offset`` away from the centre of mass."""
+    """The parallel axis theorem: the inertia about a point ``offset`` from the centre of mass."""
     square = offset.dot(offset)
     return inertia + (diagonal(square, square, square) - outer(offset, offset)) * mass
 

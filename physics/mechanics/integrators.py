@@ -35,7 +35,10 @@ def semi_implicit_euler(x: X, v: X, acceleration: Acceleration[X], dt: float) ->
 
 
 def verlet(x: X, v: X, acceleration: Acceleration[X], dt: float) -> tuple[X, X]:
-    """Half a kick, a drift, half a kick. Second order, unless the force depends on velocity."""
+    """Velocity Verlet: half a kick, a drift, half a kick.
+
+    Second order, unless the force depends on velocity.
+    """
     v = kick(v, acceleration(x, v), dt / 2)
     x = drift(x, v, dt)
     return x, kick(v, acceleration(x, v), dt / 2)

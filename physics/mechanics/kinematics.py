@@ -1,4 +1,4 @@
-"""How things move, whatever moves them."""
+"""Kinematics: the description of motion, without the forces that cause it."""
 
 import math
 
@@ -33,16 +33,16 @@ def orientation_rate(orientation: Quat, angular_velocity: Vec3) -> Quat:
 
 @formula
 def orientation_after(orientation: Quat, angular_velocity: Vec3, time: float) -> Quat:
-    """Under constant angular velocity. The new turn is about a world axis, so it goes leftmost."""
+    """Under constant angular velocity. It is in the world's frame, so it goes on the left."""
     rate = angular_velocity.length()
-    if rate == 0:  # No spin has no axis.
+    if rate == 0:  # There is no axis to normalise.
         return orientation
     return (axis_angle(angular_velocity / rate, rate * time) * orientation).normalised()
 
 
 @formula
 def arrival(gap: float, rate: float, acceleration: float) -> tuple[float, float]:
-    """When gap + rate·t + acceleration·t²/2 falls through 0, and how fast it is then falling.
+    """The time at which gap + rate·t + acceleration·t²/2 falls to 0, and the closing speed then.
 
     The time is infinite if the gap never closes, and negative if it has closed already.
     """
