@@ -43,7 +43,7 @@ class Library:
                 table.array[start:] = own.array
             nodes = self._table.nodes.array[root:]
             nodes["child"] += np.where(nodes["child"] > 0, root, 0)
-            nodes["after"] += np.where(nodes["after"] >= 0, root, 0)
+            nodes["escape"] += np.where(nodes["escape"] >= 0, root, 0)
             nodes["start"] += first_part
             nodes["stop"] += first_part
             self._table.parts.array["rows"][first_part:] += first_feature

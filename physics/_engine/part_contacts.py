@@ -85,14 +85,14 @@ def next_leaves(
     of_outer = assembly_of(outer, solid_at(outer, now), shapes)
     of_inner = assembly_of(inner, inner_solid, shapes)
     near_inner = region_of(inner_solid, inner, outer, of_outer, wait)
-    start = inner.root if leaf < 0 else nodes[other_leaf].after
+    start = inner.root if leaf < 0 else nodes[other_leaf].escape
     leaf = next_leaf(nodes, outer.root, near_inner) if leaf < 0 else leaf
     while leaf >= 0:
         primitive = as_primitive(part_at(of_outer, leaf))
         other_leaf = next_leaf(nodes, start, region_of(primitive, outer, inner, of_inner, wait))
         if other_leaf >= 0:
             break
-        leaf, start = next_leaf(nodes, nodes[leaf].after, near_inner), inner.root
+        leaf, start = next_leaf(nodes, nodes[leaf].escape, near_inner), inner.root
     return leaf, other_leaf
 
 

@@ -1,11 +1,11 @@
-"""The broad phase that tests everything against everything."""
+"""The brute-force broad phase, which tests every box against every other."""
 
 from functools import partial
 
 from numpy.typing import ArrayLike
 
 from physics._compile import Integers, Table, kernel
-from physics.broadphase.pairs import Pairs, add_pair, as_items, collect
+from physics.broadphase.pairs import Pairs, add_pair, as_items, collect_pairs
 from physics.geometry.bounding.bvh import Item
 
 
@@ -22,4 +22,4 @@ def try_every_pair(items: Table[Item], keys: Integers) -> int:
 def all_pairs(lower: ArrayLike, upper: ArrayLike) -> Pairs:
     """Make all n(n - 1)/2 tests."""
     items = as_items(lower, upper)
-    return collect(partial(try_every_pair, items), len(items))
+    return collect_pairs(partial(try_every_pair, items), len(items))

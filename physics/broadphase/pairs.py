@@ -1,4 +1,4 @@
-"""What every broad phase shares: boxes in, pairs out."""
+"""What every broad phase shares: checking the input boxes, and collecting the output pairs."""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -20,7 +20,7 @@ KEY_BASE = 2**KEY_BITS
 
 @formula
 def add_pair(i: int, j: int, keys: Integers, count: int) -> int:
-    """Write a pair down if there is room, and count it in any case."""
+    """Store a pair if there is room. Count it in any case, so the caller learns the size needed."""
     if count < len(keys):
         keys[count] = min(i, j) * KEY_BASE + max(i, j)
     return count + 1
@@ -31,9 +31,9 @@ def pair_of_key(key: int) -> tuple[int, int]:
     return key >> KEY_BITS, key & (KEY_BASE - 1)
 
 
-def gather(search: Callable[[Integers], int], boxes: int) -> Integers:
-    """Run a search that notes pairs, and again with more room if they did not fit."""
-    keys = np.empty(16 * boxes, np.int64)
+def collect_keys(search: Callable[[Integers], int], box_count: int) -> Integers:
+    """Run a search for pairs. If they did not all fit, run it again with a larger array."""
+    keys = np.empty(16 * box_count, np.int64)
     if (count := search(keys)) > len(keys):
         keys = np.empty(count, np.int64)
         search(keys)
@@ -47,8 +47,8 @@ def as_pairs(keys: Integers) -> Pairs:
     return pairs
 
 
-def collect(search: Callable[[Integers], int], boxes: int) -> Pairs:
-    return as_pairs(gather(search, boxes))
+def collect_pairs(search: Callable[[Integers], int], box_count: int) -> Pairs:
+    return as_pairs(collect_keys(search, box_count))
 
 
 def as_items(lower: ArrayLike, upper: ArrayLike) -> Table[Item]:

@@ -1,4 +1,4 @@
-"""The broad phase that tests a tree of boxes against itself."""
+"""The AABB tree: build a bounding volume hierarchy (BVH), and test it against itself."""
 
 from functools import partial
 
@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics._compile import Integers, Table, formula, kernel
-from physics.broadphase.pairs import Pairs, add_pair, as_items, as_pairs, gather
+from physics.broadphase.pairs import Pairs, add_pair, as_items, as_pairs, collect_keys
 from physics.geometry.bounding.bvh import Item, Node, build_tree
 
-# Items in a leaf. Testing so few directly is quicker than descending further.
+# The most items in a leaf. Testing this few directly is faster than descending further.
 LEAF_SIZE = 6
 
 
 @formula
-def between_leaves(items: Table[Item], a: Node, b: Node, keys: Integers, count: int) -> int:
+def collide_leaves(items: Table[Item], a: Node, b: Node, keys: Integers, count: int) -> int:
     for i in range(a.start, a.stop):
         bounds = items[i].bounds
         if bounds.overlaps(b.bounds):
@@ -25,26 +25,30 @@ def between_leaves(items: Table[Item], a: Node, b: Node, keys: Integers, count: 
 
 
 @kernel
-def descend(items: Table[Item], nodes: Table[Node], waiting: Integers, keys: Integers) -> int:
-    """Every pair first parts company at some node, so test each node's two halves together."""
+def descend(items: Table[Item], nodes: Table[Node], stack: Integers, keys: Integers) -> int:
+    """Test the two children of every node against each other.
+
+    Two items are either in one leaf, or under different children of exactly one node. So each pair
+    is found once.
+    """
     count = 0
     for node in nodes:
         if node.child == 0:
-            count = between_leaves(items, node, node, keys, count)
+            count = collide_leaves(items, node, node, keys, count)
             continue
-        waiting[0], waiting[1], top = node.child, node.child + 1, 2
+        stack[0], stack[1], top = node.child, node.child + 1, 2
         while top > 0:
             top -= 2
-            i, j = waiting[top], waiting[top + 1]
+            i, j = stack[top], stack[top + 1]
             a, b = nodes[i], nodes[j]
             if not a.bounds.overlaps(b.bounds):
                 continue
             if a.child == 0 and b.child == 0:
-                count = between_leaves(items, a, b, keys, count)
+                count = collide_leaves(items, a, b, keys, count)
                 continue
             larger, other = (a, j) if a.stop - a.start > b.stop - b.start else (b, i)
-            waiting[top], waiting[top + 1] = larger.child, other
-            waiting[top + 2], waiting[top + 3] = larger.child + 1, other
+            stack[top], stack[top + 1] = larger.child, other
+            stack[top + 2], stack[top + 3] = larger.child + 1, other
             top += 4
     return count
 
@@ -59,9 +63,9 @@ def aabb_tree(lower: ArrayLike, upper: ArrayLike) -> Pairs:
 
 
 def search_tree(items: Table[Item], nodes: Table[Node]) -> Integers:
-    """The keys of the pairs that overlap, by their labels. The items are shuffled."""
+    """The keys of the pairs that overlap, made from their labels. This reorders the items."""
     nodes.reuse(2 * len(items))
     if len(items):
         nodes.reuse(build_tree(items, nodes, LEAF_SIZE))
-    waiting = np.empty(2 * len(nodes) + 2, np.int64)
-    return gather(partial(descend, items, nodes, waiting), len(items))
+    stack = np.empty(2 * len(nodes) + 2, np.int64)
+    return collect_keys(partial(descend, items, nodes, stack), len(items))

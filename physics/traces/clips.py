@@ -1,4 +1,4 @@
-"""The making of a manifold, cut by cut."""
+"""The construction of a contact manifold, one clipping plane at a time."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from physics.traces.observer import Reader, Trace, observing
 
 @dataclass(frozen=True)
 class ClipStep:
-    """One change to the points of contact, which begin as the incident face's corners."""
+    """One change to the points of contact, which begin as the incident face's vertices."""
 
     action: str
     """One of clip (by a side of the reference face), keep (those that touch) and reduce (to 4)."""
@@ -26,7 +26,7 @@ class ClipStep:
     after: Polygon
     """Once clipped, points lie on the reference face. After reduce, they are in order of choice."""
     reference: Polygon
-    """The corners of the face that is clipped to, if there is one."""
+    """The vertices of the reference face, if there is one."""
     plane: tuple[Vec3, float] | None
     """For clip: a unit normal and an offset. What has point · normal > offset is cut away."""
     gaps: tuple[float, ...] | None
@@ -46,12 +46,14 @@ class _Log:
 
     def box_face(self, call: Any) -> None:
         corners = Table(ManifoldPoint, 4)
-        self.reference = _polygon(corners, boxes.face_corners(call.reference, call.normal, corners))
+        self.reference = _polygon(
+            corners, boxes.face_vertices(call.reference, call.normal, corners)
+        )
 
-    def outline(self, call: Any) -> None:
-        self.reference = _polygon(call.space.reference, call.corners)
+    def reference_face(self, call: Any) -> None:
+        self.reference = _polygon(call.workspace.reference, call.vertex_count)
 
-    def new_patch(self, _: Any) -> None:
+    def new_manifold(self, _: Any) -> None:
         self.reference = ()
 
     def clip(self, call: Any, before: Polygon, kept: Table[ManifoldPoint]) -> Callable[[int], None]:
@@ -75,15 +77,15 @@ class _Log:
 def clipping(
     shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose
 ) -> Trace[ClipStep, Hit | None]:
-    """``geometry.collide`` at work. A ball or two crossing edges need one point, and no steps."""
+    """The steps of ``geometry.collide``. A sphere or an edge contact has one point and no steps."""
     check_pair(shape_a, pose_a, shape_b, pose_b)
     for shape in (shape_a, shape_b):
         posed_shape(shape, Pose())  # Work that is done once for a shape is not counted.
     log = _Log()
     readers: dict[Any, Reader] = {
         boxes.face_contact: log.box_face,
-        convex_clipping.patch: log.new_patch,
-        convex_clipping.clip_to_outline: log.outline,
+        convex_clipping.build_manifold: log.new_manifold,
+        convex_clipping.clip_to_reference_face: log.reference_face,
         manifold.clip: lambda c: log.clip(c, _polygon(c.polygon, c.size), c.kept),
         convex_clipping.clip_segment: lambda c: log.clip(c, _polygon(c.points, 2), c.points),
         manifold.keep_within: log.choose("keep"),

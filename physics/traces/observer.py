@@ -1,7 +1,7 @@
-"""Watching the engine's own functions run.
+"""Observing the engine's own functions while they run.
 
 Formulas are plain Python, so the interpreter can report each call and return. The algorithms
-hold no line of tracing, and their compiled form is untouched.
+contain no tracing code, and their compiled form is unchanged.
 """
 
 import sys
@@ -49,7 +49,7 @@ def observing(readers: Mapping[Any, Reader]) -> Iterator[Counter[str]]:
     counts = Counter(dict.fromkeys(ARITHMETIC.values(), 0))
     unfinished: dict[FrameType, Callable[[Any], None] | None] = {}
 
-    def notice(frame: FrameType, event: str, result: Any) -> None:
+    def on_event(frame: FrameType, event: str, result: Any) -> None:
         if event == "call" and frame.f_code in by_code:
             unfinished[frame] = by_code[frame.f_code](SimpleNamespace(**frame.f_locals))
         elif event == "call" and frame.f_code in ARITHMETIC:
@@ -59,7 +59,7 @@ def observing(readers: Mapping[Any, Reader]) -> Iterator[Counter[str]]:
 
     before: Any = sys.getprofile()
     token = watched.set(True)
-    sys.setprofile(notice)
+    sys.setprofile(on_event)
     try:
         yield counts
     finally:

@@ -1,10 +1,10 @@
-"""The searches for a time of impact, guess by guess."""
+"""The searches for a time of impact, one iteration at a time."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from physics.geometry.narrowphase.gjk import WitnessPoints
-from physics.geometry.queries.advancement import gap_when
+from physics.geometry.queries.advancement import closest_points_at
 from physics.geometry.queries.sweeps import Sweep
 from physics.geometry.queries.time_of_impact import (
     check_sweeps,
@@ -25,7 +25,7 @@ class BisectionStep:
     pose_b: Pose
     overlapping: bool
     bracket: tuple[float, float]
-    """The two fractions that the touch is now known to lie between."""
+    """The two fractions that the time of impact is now known to lie between."""
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,20 @@ class AdvancementStep:
     gap: float
     point_a: Vec3
     point_b: Vec3
-    """The two ends of the gap."""
+    """The closest points of the two shapes."""
 
 
 def _prepare(a: Sweep, b: Sweep) -> None:
-    """Work that is done once for a shape is not counted."""
+    """Build the shape tables now, so that this work is not counted."""
     check_sweeps(a, b)
     for sweep in (a, b):
         posed_shape(sweep.shape, sweep.pose_at(0))
 
 
 def bisection(a: Sweep, b: Sweep, *, halvings: int = 20) -> Trace[BisectionStep, float | None]:
-    """``geometry.impact_by_bisection`` at work. Its tests of the two ends count, but are no steps.
+    """The steps of ``geometry.impact_by_bisection``.
+
+    Its tests at the start and the end are counted as operations, but are not listed as steps.
 
     >>> from physics import Plane, Sphere
     >>> ball = Sweep(Sphere(radius=1), Pose(position=(0, 1.66, 0)), shift=(0, -1, 0))
@@ -67,15 +69,15 @@ def bisection(a: Sweep, b: Sweep, *, halvings: int = 20) -> Trace[BisectionStep,
 
 
 def advancement(a: Sweep, b: Sweep) -> Trace[AdvancementStep, float | None]:
-    """``geometry.impact_by_advancement`` at work. Each pair of convex parts starts again from 0."""
+    """The steps of ``geometry.impact_by_advancement``. Each pair of convex parts starts from 0."""
     _prepare(a, b)
     steps = []
 
-    def measured(call: Any, nearest: WitnessPoints) -> None:
-        gap, normal, on_a = nearest
+    def measured(call: Any, witness: WitnessPoints) -> None:
+        gap, normal, on_a = witness
         poses = a.pose_at(call.time), b.pose_at(call.time)
         steps.append(AdvancementStep(call.time, *poses, gap, on_a, on_a + normal * gap))
 
-    with observing({gap_when: on_return(measured)}) as counts:
+    with observing({closest_points_at: on_return(measured)}) as counts:
         result = impact_by_advancement(a, b)
     return Trace(tuple(steps), result, {"distances": len(steps), **counts})

@@ -1,4 +1,4 @@
-"""The searches that rule things out by their boxes, test by test."""
+"""BVH traversal and the broad phases, one overlap test at a time."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from physics._support import checks
 from physics.broadphase import brute_force, grid, sweep, tree
 from physics.broadphase.pairs import Pairs
 from physics.geometry.bounding.aabb import AABB
-from physics.geometry.bounding.mesh_hierarchy import Hierarchy, boxes_meet, triangles_meet
+from physics.geometry.bounding.mesh_hierarchy import Hierarchy, boxes_overlap, triangles_overlap
 from physics.geometry.shapes.polytopes import Floats
 from physics.maths.pose import Pose, as_pose
 from physics.traces.observer import Reader, Trace, observing, on_return
@@ -33,7 +33,7 @@ class DescentStep:
 
 @dataclass(frozen=True)
 class BoxTest:
-    """A broad phase's test of two boxes. A tree's may each hold many bodies."""
+    """A broad phase's test of two boxes. In a tree, each box may contain many bodies."""
 
     a: AABB
     b: AABB
@@ -41,43 +41,48 @@ class BoxTest:
 
 
 def _depths(hierarchy: Hierarchy) -> dict[tuple[int, int], int]:
-    """A node is known by the run of triangles that it holds."""
-    runs = hierarchy._nodes.array[["start", "stop"]].tolist()
+    """The depth of each node, which is identified by its range of triangles."""
+    ranges = hierarchy._nodes.array[["start", "stop"]].tolist()
     levels = np.repeat(np.arange(hierarchy.depth + 1), np.diff(hierarchy._starts)).tolist()
-    return dict(zip(runs, levels, strict=True))
+    return dict(zip(ranges, levels, strict=True))
 
 
 def descent(a: Hierarchy, pose_a: Pose, b: Hierarchy, pose_b: Pose) -> Trace[DescentStep, Pairs]:
-    """``Hierarchy.touching`` at work."""
+    """The steps of ``Hierarchy.touching``."""
     for letter, hierarchy, pose in (("a", a, pose_a), ("b", b, pose_b)):
         checks.instance(letter, hierarchy, Hierarchy, "Hierarchy(mesh)")
         as_pose(f"pose_{letter}", pose)
     depths_a, depths_b = _depths(a), _depths(b)
     steps: list[DescentStep] = []
 
-    def placed(of_a: Floats, of_b: Floats) -> tuple[Floats, Floats]:
-        return np.array([*map(pose_a.to_world, of_a)]), np.array([*map(pose_b.to_world, of_b)])
+    def placed(local_a: Floats, local_b: Floats) -> tuple[Floats, Floats]:
+        world_a, world_b = map(pose_a.to_world, local_a), map(pose_b.to_world, local_b)
+        return np.array([*world_a]), np.array([*world_b])
 
-    def boxes(call: Any, meet: bool) -> None:
+    def boxes(call: Any, overlapping: bool) -> None:
         depths = depths_a[call.a.start, call.a.stop], depths_b[call.b.start, call.b.stop]
         corners = placed(call.a.bounds.corners, call.b.bounds.corners)
-        steps.append(DescentStep(*corners, depths, None, meet))
+        steps.append(DescentStep(*corners, depths, None, overlapping))
 
-    def triangles(call: Any, meet: bool) -> None:
-        corners = placed(*(np.add(part.axes, part.position) for part in (call.a, call.b)))
-        steps.append(DescentStep(*corners, steps[-1].depths, (call.a.label, call.b.label), meet))
+    def triangles(call: Any, overlapping: bool) -> None:
+        part_a, part_b = call.a.parts[call.p], call.b.parts[call.q]
+        corners = placed(*(np.add(part.axes, part.position) for part in (part_a, part_b)))
+        labels = part_a.label, part_b.label
+        steps.append(DescentStep(*corners, steps[-1].depths, labels, overlapping))
 
-    with observing({boxes_meet: on_return(boxes), triangles_meet: on_return(triangles)}) as counts:
+    with observing(
+        {boxes_overlap: on_return(boxes), triangles_overlap: on_return(triangles)}
+    ) as counts:
         result = a.touching(pose_a, b, pose_b)
-    of_boxes = sum(step.triangles is None for step in steps)
-    tests = {"box tests": of_boxes, "triangle tests": len(steps) - of_boxes}
+    box_tests = sum(step.triangles is None for step in steps)
+    tests = {"box tests": box_tests, "triangle tests": len(steps) - box_tests}
     return Trace(tuple(steps), result, {**tests, **counts})
 
 
 def broad_phase(
     method: Callable[..., Any], lower: ArrayLike, upper: ArrayLike
 ) -> Trace[BoxTest, Any]:
-    """One of ``physics.broadphase`` at work: a measure of cost that is the same on any machine."""
+    """The box tests of a broad phase: a measure of cost that is the same on any machine."""
     steps: list[BoxTest] = []
     entries: dict[str, int] = {}
 
@@ -87,7 +92,9 @@ def broad_phase(
             entries["cell entries"] = len(call.cells)
 
     searches = brute_force.try_every_pair, grid.search_cells, sweep.sweep, tree.descend
-    tested = on_return(lambda call, meet: steps.append(BoxTest(call.self, call.other, meet)))
+    tested = on_return(
+        lambda call, overlapping: steps.append(BoxTest(call.self, call.other, overlapping))
+    )
     readers: dict[Any, Reader] = {search.interpreted: searching for search in searches}
     with observing({AABB.overlaps: tested, **readers}):
         result = checks.function("method", method)(lower, upper)

@@ -26,13 +26,13 @@ class AABB(NamedTuple):
 
     @staticmethod
     def around(points: ArrayLike) -> "AABB":
-        """The tight box. It must be fitted again whenever the points turn."""
+        """The tight box. It must be fitted again whenever the points rotate."""
         rows = checks.points("points", points)
         return AABB(Vec3(*rows.min(axis=0).tolist()), Vec3(*rows.max(axis=0).tolist()))
 
     @staticmethod
     def rotation_proof(points: ArrayLike, *, pivot: VectorLike = ZERO) -> "AABB":
-        """The cube that holds the points however they turn about a ``pivot``."""
+        """The cube that contains the points after any rotation about a ``pivot``."""
         rows, pivot = checks.points("points", points), as_vector("pivot", pivot)
         return AABB(pivot, pivot).padded(float(np.linalg.norm(rows - pivot, axis=1).max()))
 
@@ -47,8 +47,8 @@ class AABB(NamedTuple):
 
     def overlaps(self, other: "AABB") -> bool:
         """Compare intervals. Looking for a corner inside would miss two boxes that form a cross."""
-        apart = greatest_of(self.lower - other.upper, other.lower - self.upper)
-        return max(apart.x, apart.y, apart.z) <= 0
+        gaps = greatest_of(self.lower - other.upper, other.lower - self.upper)
+        return max(gaps.x, gaps.y, gaps.z) <= 0
 
     def contains(self, other: "AABB") -> bool:
         outside = greatest_of(self.lower - other.lower, other.upper - self.upper)
@@ -64,13 +64,13 @@ class AABB(NamedTuple):
 
 @formula
 def aabb_of(primitive: Primitive) -> AABB:
-    """The smallest box that holds a solid. A plane's is infinite on five or six sides."""
+    """The tight AABB of a primitive. A plane's is infinite on five or six sides."""
     if primitive.kind == PLANE:
         below, above = _extents(primitive, -1.0), _extents(primitive, 1.0)
         return AABB(primitive.position - below, primitive.position + above)
     axes, half = primitive.axes, primitive.half_size
-    reach = absolute(axes.x) * half.x + absolute(axes.y) * half.y + absolute(axes.z) * half.z
-    return AABB(primitive.position - reach, primitive.position + reach).padded(primitive.radius)
+    extents = absolute(axes.x) * half.x + absolute(axes.y) * half.y + absolute(axes.z) * half.z
+    return AABB(primitive.position - extents, primitive.position + extents).padded(primitive.radius)
 
 
 @formula

@@ -10,7 +10,7 @@ from physics._support import checks
 from physics.geometry.bounding.splitting import Pieces, Polygon, choose_plane, split_polygon
 from physics.geometry.narrowphase.gjk import SimplexVertex, reduce_triangle
 from physics.geometry.queries.casts import CastHit, as_max_distance, as_ray
-from physics.geometry.queries.rays import Interval, below_plane, through_triangle
+from physics.geometry.queries.rays import Interval, clip_to_half_space, ray_triangle
 from physics.geometry.shapes.convex import Convex
 from physics.geometry.shapes.mesh import TriangleMesh
 from physics.geometry.shapes.polytopes import Floats
@@ -19,11 +19,11 @@ from physics.maths.vector import ZERO, Vec3, VectorLike, as_vector
 
 # No plane of a convex mesh divides its other faces, so building can take time n².
 MAX_TRIANGLES = 20_000
-# Level geometry needs about one for each triangle. Triangles that cross at random need far more.
+# Level geometry needs about one split per triangle. Triangles that cross at random need far more.
 MAX_SPLITS = 100_000
-# Of the mesh's size, and of its coordinates: how thick a plane is. Without a thickness, rounding
-# would cut slivers off the polygons that lie in it or end on it.
-THICKNESS, ROUNDING = 1e-9, 1e-14
+# A plane's thickness is the first times the mesh's size, plus the second times its largest
+# coordinate. Without it, rounding would cut slivers off the polygons that lie in it or end on it.
+PLANE_THICKNESS, ROUNDING_ERROR = 1e-9, 1e-14
 
 
 @dataclass(frozen=True)
@@ -37,16 +37,17 @@ class BSPNode:
     """For each polygon, the row in the mesh's faces that it is all or part of."""
     depth: int
     front: int | None
-    """A place in the tree's ``nodes``, or None for open space."""
+    """An index into the tree's ``nodes``, or None for empty space."""
     back: int | None
-    """The same, or None for solid."""
+    """An index into the tree's ``nodes``, or None for solid space."""
 
 
 class BSPTree:
     """A mesh's triangles, in its own frame, divided by their own planes until none is left.
 
-    Of up to ``candidates`` planes, each node takes the one for which ``split_weight`` times the
-    polygons cut, plus 1 - ``split_weight`` times the difference between the two sides, is least.
+    Each node tries up to ``candidates`` planes, and takes the one with the lowest cost. The cost is
+    ``split_weight`` times the number of polygons split, plus 1 - ``split_weight`` times the
+    difference between the numbers of polygons on the two sides.
     """
 
     def __init__(
@@ -66,20 +67,21 @@ class BSPTree:
             table.parts[table.nodes[leaf].start].label: local_part(table, leaf) for leaf in leaves
         }
         size, distance = np.ptp(corners, axis=(0, 1)).max(), np.abs(corners).max()
-        self._inner_radius = float(THICKNESS * size + ROUNDING * distance)
+        self._plane_thickness = float(PLANE_THICKNESS * size + ROUNDING_ERROR * distance)
         with_area = np.array(sorted(self._triangles))
         self._nodes = tuple(
             self._build(corners, Pieces(corners[with_area].swapaxes(0, 1), with_area))
         )
 
-    def _build(self, corners: Floats, everything: Pieces) -> list[BSPNode]:
-        """A queue takes the place of recursion, since a tree can be thousands of nodes deep."""
+    def _build(self, corners: Floats, all_pieces: Pieces) -> list[BSPNode]:
+        """Use a queue instead of recursion, because a tree can be thousands of nodes deep."""
         nodes: list[BSPNode] = []
-        waiting, splits = deque([(everything, 0)]), 0
-        while waiting:
-            pieces, depth = waiting.popleft()
-            normal, offset, lying, sides = self._divide(corners, pieces)
-            splits += sum(len(each.triangles) for each in (lying, *sides)) - len(pieces.triangles)
+        queue, splits = deque([(all_pieces, 0)]), 0
+        while queue:
+            pieces, depth = queue.popleft()
+            normal, offset, coplanar, sides = self._divide(corners, pieces)
+            polygon_count = sum(len(each.triangles) for each in (coplanar, *sides))
+            splits += polygon_count - len(pieces.triangles)
             if splits > MAX_SPLITS:
                 raise ValueError(
                     f"mesh needs more than {MAX_SPLITS:,} splits, which is a BSPTree's limit; "
@@ -88,10 +90,10 @@ class BSPTree:
             children: list[int | None] = []
             for side in sides:
                 if len(side.triangles):
-                    waiting.append((side, depth + 1))
-                children.append(len(nodes) + len(waiting) if len(side.triangles) else None)
-            polygons = tuple(map(lying.polygon, range(len(lying.triangles))))
-            triangles = tuple(lying.triangles.tolist())
+                    queue.append((side, depth + 1))
+                children.append(len(nodes) + len(queue) if len(side.triangles) else None)
+            polygons = tuple(map(coplanar.polygon, range(len(coplanar.triangles))))
+            triangles = tuple(coplanar.triangles.tolist())
             nodes.append(BSPNode(normal, offset, polygons, triangles, depth, *children))
         return nodes
 
@@ -104,16 +106,18 @@ class BSPTree:
         normals = np.cross(q - p, r - p)
         normals /= np.linalg.norm(normals, axis=1, keepdims=True)
         offsets = (normals * p).sum(axis=1)
-        best, ahead, behind = choose_plane(
-            pieces, normals, offsets, self._inner_radius, self._split_weight
+        best, in_front, behind = choose_plane(
+            pieces, normals, offsets, self._plane_thickness, self._split_weight
         )
-        ahead[best * stride] = behind[best * stride] = False  # Whatever rounding says of a sliver
+        # The polygon that gave the plane is coplanar, even if rounding puts a thin one outside it.
+        in_front[best * stride] = behind[best * stride] = False
         normal, offset = Vec3(*normals[best].tolist()) + ZERO, float(offsets[best])
-        cut = np.flatnonzero(ahead & behind).tolist()
-        halves = [split_polygon(pieces.polygon(i), normal, offset, self._inner_radius) for i in cut]
-        front = pieces.where(ahead & ~behind).plus([h[0] for h in halves], pieces.triangles[cut])
-        back = pieces.where(behind & ~ahead).plus([h[1] for h in halves], pieces.triangles[cut])
-        return normal, offset, pieces.where(~ahead & ~behind), (front, back)
+        straddling = np.flatnonzero(in_front & behind).tolist()
+        thickness, triangles = self._plane_thickness, pieces.triangles[straddling]
+        halves = [split_polygon(pieces.polygon(i), normal, offset, thickness) for i in straddling]
+        front = pieces.where(in_front & ~behind).plus([half[0] for half in halves], triangles)
+        back = pieces.where(behind & ~in_front).plus([half[1] for half in halves], triangles)
+        return normal, offset, pieces.where(~in_front & ~behind), (front, back)
 
     def __repr__(self) -> str:
         return f"<BSPTree of {len(self._nodes)} nodes, depth {self.depth}, {self.splits} splits>"
@@ -136,7 +140,7 @@ class BSPTree:
     def contains(self, point: VectorLike) -> bool:
         """Whether a point is in solid space: behind the faces, which must form a closed surface.
 
-        Faces wind anticlockwise when seen from open space.
+        Faces wind anticlockwise when seen from empty space.
         """
         point, node = as_vector("point", point), self._nodes[0]
         while True:
@@ -148,45 +152,47 @@ class BSPTree:
     def raycast(
         self, *, origin: VectorLike, direction: VectorLike, max_distance: float = math.inf
     ) -> CastHit | None:
-        """The near side of each plane goes first, so a hit there spares the far side."""
-        ray, reach, hit = as_ray(origin, direction), as_max_distance(max_distance), None
-        thickness = 2 * self._inner_radius + ROUNDING * ray.origin.length()
-        waiting = [(0, Interval(0.0, reach, ZERO))]
-        while waiting:
-            index, span = waiting.pop()
-            if span.enter > reach:
+        """Visit the near side of each plane first, so that after a hit the far side is skipped."""
+        ray, limit, hit = as_ray(origin, direction), as_max_distance(max_distance), None
+        thickness = 2 * self._plane_thickness + ROUNDING_ERROR * ray.origin.length()
+        stack = [(0, Interval(0.0, limit, ZERO))]
+        while stack:
+            index, interval = stack.pop()
+            if interval.enter > limit:
                 continue
             node = self._nodes[index]
-            front = below_plane(span, ray, -node.normal, thickness - node.offset)
-            back = below_plane(span, ray, node.normal, thickness + node.offset)
+            front = clip_to_half_space(interval, ray, -node.normal, thickness - node.offset)
+            back = clip_to_half_space(interval, ray, node.normal, thickness + node.offset)
             if front.enter <= front.leave and back.enter <= back.leave:
                 for triangle in node.triangles:
-                    enter, leave, normal = through_triangle(ray, self._triangles[triangle], reach)
+                    enter, leave, normal = ray_triangle(ray, self._triangles[triangle], limit)
                     if enter <= leave:
                         point = ray.origin + ray.direction * enter
-                        reach, hit = enter, CastHit(enter + 0.0, point, normal + ZERO, triangle)
+                        limit, hit = enter, CastHit(enter + 0.0, point, normal + ZERO, triangle)
             sides = [(node.front, front), (node.back, back)]
-            for child, part in sides if front.enter > back.enter else reversed(sides):
-                if child is not None and part.enter <= part.leave:
-                    waiting.append((child, part))
+            for child, child_interval in sides if front.enter > back.enter else reversed(sides):
+                if child is not None and child_interval.enter <= child_interval.leave:
+                    stack.append((child, child_interval))
         return hit
 
     def touching_sphere(self, centre: VectorLike, radius: float) -> tuple[int, ...]:
-        """The rows of the mesh's faces that a ball touches, in order."""
+        """The rows of the mesh's faces that a sphere touches, in order."""
         centre, radius = as_vector("centre", centre), checks.not_negative("radius", radius)
-        near, waiting, reach = set[int](), [0], radius + 2 * self._inner_radius
-        while waiting:
-            node = self._nodes[waiting.pop()]
+        candidates, stack, padded_radius = set[int](), [0], radius + 2 * self._plane_thickness
+        while stack:
+            node = self._nodes[stack.pop()]
             height = centre.dot(node.normal) - node.offset
-            if abs(height) <= reach:
-                near.update(node.triangles)
-            if height >= -reach and node.front is not None:
-                waiting.append(node.front)
-            if height <= reach and node.back is not None:
-                waiting.append(node.back)
-        return tuple(i for i in sorted(near) if _distance(centre, self._triangles[i]) <= radius)
+            if abs(height) <= padded_radius:
+                candidates.update(node.triangles)
+            if height >= -padded_radius and node.front is not None:
+                stack.append(node.front)
+            if height <= padded_radius and node.back is not None:
+                stack.append(node.back)
+        return tuple(
+            i for i in sorted(candidates) if _distance(centre, self._triangles[i]) <= radius
+        )
 
 
 def _distance(point: Vec3, triangle: Convex) -> float:
-    corners = (SimplexVertex(triangle.position - point + corner, ZERO) for corner in triangle.axes)
-    return reduce_triangle(*corners).nearest.point.length()
+    vertices = (SimplexVertex(triangle.position - point + vertex, ZERO) for vertex in triangle.axes)
+    return reduce_triangle(*vertices).nearest.point.length()

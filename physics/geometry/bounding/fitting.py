@@ -1,4 +1,4 @@
-"""Fitting a small ball or box round a cloud of points."""
+"""Fitting a bounding sphere or an oriented bounding box (OBB) to a set of points."""
 
 from itertools import combinations
 
@@ -6,78 +6,84 @@ import numpy as np
 
 from physics.geometry.shapes.polytopes import Floats
 
-# Of a radius. A point this little outside a ball is on it.
-ON_THE_BALL = 1e-12
-# Each round takes in the worst point, so a dozen are usual. This only guards against rounding.
-MAX_ROUNDS = 200
-# Faces of the hull, largest first, that are tried as a face of the box.
-FACES_TRIED = 32
+# A fraction of the radius. A point that is outside a sphere by no more than this counts as on it.
+RADIUS_TOLERANCE = 1e-12
+# About 12 iterations are usual. The limit only prevents an infinite loop caused by rounding.
+MAX_ITERATIONS = 200
+# How many faces of the hull, largest first, are tried as a face of the box.
+MAX_FACES_TRIED = 32
 
 
 def farthest_from(centre: Floats, points: Floats) -> tuple[int, float]:
-    """Which point, and how far."""
+    """The index of the farthest point, and its distance."""
     distances = np.linalg.norm(points - centre, axis=1)
     return int(distances.argmax()), float(distances.max())
 
 
-def equidistant_point(points: Floats) -> Floats:
-    """The centre of the smallest ball that passes through up to four points."""
+def circumcentre(points: Floats) -> Floats:
+    """The centre of the smallest sphere that passes through up to four points."""
     edges = points[1:] - points[0]
     offset: Floats = np.linalg.lstsq(edges, (edges * edges).sum(axis=1) / 2)[0]
     return offset + points[0]  # type: ignore[no-any-return]
 
 
-def smallest_ball(points: Floats) -> tuple[Floats, float]:
-    """The centre and radius, in two dimensions or three.
+def minimum_bounding_sphere(points: Floats) -> tuple[Floats, float]:
+    """The centre and radius of the smallest sphere around the points, or of the circle in 2D.
 
-    At most four points hold the ball in place. Take in the one farthest outside it, find which
-    few now hold it, and repeat. The ball grows each time, so this ends.
+    At most four points, the support set, define the sphere. Add the point that is farthest outside
+    it, find the new support set among these, and repeat. The radius grows each time, so the loop
+    ends.
     """
-    holding, centre, radius = points[:1], points[0], 0.0
-    for _ in range(MAX_ROUNDS):
-        worst, distance = farthest_from(centre, points)
-        if distance <= radius * (1 + ON_THE_BALL):
+    support_set, centre, radius = points[:1], points[0], 0.0
+    for _ in range(MAX_ITERATIONS):
+        farthest, distance = farthest_from(centre, points)
+        if distance <= radius * (1 + RADIUS_TOLERANCE):
             break
-        few = np.vstack([holding, points[worst]])
+        candidates = np.vstack([support_set, points[farthest]])
         choices = [
-            np.vstack([*others, points[worst]])
+            np.vstack([*others, points[farthest]])
             for size in range(1, points.shape[1] + 1)
-            for others in combinations(holding, size)
+            for others in combinations(support_set, size)
         ]
-        radii = [farthest_from(equidistant_point(choice), few)[1] for choice in choices]
-        holding, radius = choices[int(np.argmin(radii))], min(radii)
-        centre = equidistant_point(holding)
+        radii = [farthest_from(circumcentre(choice), candidates)[1] for choice in choices]
+        support_set, radius = choices[int(np.argmin(radii))], min(radii)
+        centre = circumcentre(support_set)
     return centre, farthest_from(centre, points)[1]
 
 
 def principal_axes(points: Floats) -> Floats:
-    """As rows, from the direction in which the points spread least to that in which most."""
+    """The eigenvectors of the covariance matrix as rows, from the least variance to the most."""
     offsets = points - points.mean(axis=0)
     return np.linalg.eigh(offsets.T @ offsets)[1].T
 
 
 def best_axes_about(up: Floats, points: Floats) -> Floats:
-    """Seen along ``up``, the smallest rectangle has a side on an edge of the points' outline."""
+    """The axes of the smallest box that has ``up`` as one axis.
+
+    Project the points along ``up``. The rectangle of minimum area around them has one side on an
+    edge of their 2D convex hull, so only those directions are tried.
+    """
     from scipy.spatial import ConvexHull, QhullError  # Slow to import, and seldom needed.
 
-    sideways = np.linalg.svd(up[None])[2][1:]
+    basis = np.linalg.svd(up[None])[2][1:]
     try:
-        outline = points[ConvexHull(points @ sideways.T).vertices]
+        polygon = points[ConvexHull(points @ basis.T).vertices]
     except QhullError:  # The points are in a line.
-        outline, normals = points, principal_axes(points @ sideways.T) @ sideways
+        polygon, normals = points, principal_axes(points @ basis.T) @ basis
     else:
-        normals = np.cross(outline - np.roll(outline, 1, axis=0), up)
-        normals = normals[:: 1 + len(normals) // 256]  # A round outline needs only a sample.
+        normals = np.cross(polygon - np.roll(polygon, 1, axis=0), up)
+        normals = normals[:: 1 + len(normals) // 256]  # Of very many edges, try only a sample.
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    alongs = np.cross(normals, up)
-    best = (np.ptp(outline @ normals.T, axis=0) * np.ptp(outline @ alongs.T, axis=0)).argmin()
-    return np.array([normals[best], up, alongs[best]])
+    tangents = np.cross(normals, up)
+    best = (np.ptp(polygon @ normals.T, axis=0) * np.ptp(polygon @ tangents.T, axis=0)).argmin()
+    return np.array([normals[best], up, tangents[best]])
 
 
-def snug_axes(points: Floats) -> Floats:
-    """The axes of a small box, as the rows of a rotation matrix.
+def obb_axes(points: Floats) -> Floats:
+    """The axes of a small OBB, as the rows of a rotation matrix.
 
-    The principal axes alone will not do: a cube's points spread alike in every direction.
+    The principal axes alone are not enough: a cube's points have the same variance in every
+    direction. So the normals of the hull's largest faces are tried too.
     """
     from scipy.spatial import ConvexHull, QhullError
 
@@ -85,10 +91,10 @@ def snug_axes(points: Floats) -> Floats:
     ups = principal_axes(points)
     try:
         hull = ConvexHull(points)
-    except QhullError:  # The points are flat, and spread least at right angles to their plane.
+    except QhullError:  # The points are coplanar, and the first principal axis is their normal.
         return best_axes_about(ups[0], points)
     a, b, c = points[hull.simplices].transpose(1, 0, 2)
-    largest = np.argsort(-np.linalg.norm(np.cross(b - a, c - a), axis=1))[:FACES_TRIED]
-    corners = points[hull.vertices]
-    tries = [best_axes_about(up, corners) for up in (*ups, *hull.equations[largest, :3])]
-    return min(tries, key=lambda axes: float(np.ptp(corners @ axes.T, axis=0).prod()))
+    largest = np.argsort(-np.linalg.norm(np.cross(b - a, c - a), axis=1))[:MAX_FACES_TRIED]
+    vertices = points[hull.vertices]
+    candidates = [best_axes_about(up, vertices) for up in (*ups, *hull.equations[largest, :3])]
+    return min(candidates, key=lambda axes: float(np.ptp(vertices @ axes.T, axis=0).prod()))

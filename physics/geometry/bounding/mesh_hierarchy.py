@@ -1,4 +1,4 @@
-"""A mesh's hierarchy of boxes, and descending two of them together to find what touches."""
+"""A mesh's bounding volume hierarchy (BVH), and the simultaneous traversal of two of them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,16 +8,17 @@ from physics._support import checks
 from physics.geometry.bounding.bvh import Node
 from physics.geometry.narrowphase.gjk import gjk
 from physics.geometry.narrowphase.sat import separating_axis
-from physics.geometry.shapes.convex import Convex, Feature, moved
+from physics.geometry.shapes.convex import Convex, transformed
 from physics.geometry.shapes.mesh import TriangleMesh
 from physics.geometry.shapes.primitive import BOX, Primitive
-from physics.geometry.shapes.table import Part
+from physics.geometry.shapes.table import ShapeTable
 from physics.maths.matrix import IDENTITY, Mat3
 from physics.maths.pose import Pose, as_pose
 from physics.maths.vector import ZERO, Vec3
 
-# Of the coordinates. Boxes this near are opened, lest rounding hide triangles that just touch.
-NEAR = 1e-9
+# A fraction of the boxes' size. Boxes this close count as overlapping, so that rounding cannot hide
+# triangles that just touch.
+OVERLAP_TOLERANCE = 1e-9
 
 
 @formula
@@ -29,68 +30,77 @@ def box_of(node: Node, position: Vec3, axes: Mat3) -> Primitive:
 
 
 @formula
-def boxes_meet(a: Node, b: Node, position: Vec3, axes: Mat3) -> bool:
-    """All is in a's frame, where b's is at a pose. So b's box is an oriented one."""
+def boxes_overlap(a: Node, b: Node, position: Vec3, axes: Mat3) -> bool:
+    """Test in a's frame, where b's frame has this position and these axes. So b's box is an OBB."""
     box_a, box_b = box_of(a, ZERO, IDENTITY), box_of(b, position, axes)
-    near = NEAR * (box_a.half_size.length() + box_b.half_size.length())
-    return separating_axis(box_a, box_b, near, 0.0).separation <= near
+    tolerance = OVERLAP_TOLERANCE * (box_a.half_size.length() + box_b.half_size.length())
+    return separating_axis(box_a, box_b, tolerance, 0.0).separation <= tolerance
 
 
 @formula
-def triangles_meet(a: Part, b: Part, position: Vec3, axes: Mat3, none: Table[Feature]) -> bool:
-    first = Convex(a.kind, a.half_size, 0.0, a.position, a.axes, a.rows, none)
-    second = Convex(b.kind, b.half_size, 0.0, b.position, b.axes, b.rows, none)
-    return gjk(first, moved(second, position, axes), 0.0)[0].separation <= 0
+def triangle_of(mesh: ShapeTable, index: int) -> Convex:
+    part = mesh.parts[index]
+    return Convex(
+        part.kind, part.half_size, 0.0, part.position, part.axes, part.rows, mesh.features
+    )
 
 
 @formula
-def opens_first(a: Node, b: Node) -> bool:
-    """Open the larger box, since its halves are the likelier to miss the other."""
+def triangles_overlap(
+    a: ShapeTable, p: int, b: ShapeTable, q: int, position: Vec3, axes: Mat3
+) -> bool:
+    """Test triangle p of a against triangle q of b, in a's frame."""
+    first, second = triangle_of(a, p), transformed(triangle_of(b, q), position, axes)
+    return gjk(first, second, 0.0)[0].separation <= 0
+
+
+@formula
+def should_descend_a(a: Node, b: Node) -> bool:
+    """Descend into the larger box, because its children are more likely to miss the other box."""
     size_a, size_b = a.bounds.upper - a.bounds.lower, b.bounds.upper - b.bounds.lower
     return b.child == 0 or (a.child > 0 and size_a.dot(size_a) >= size_b.dot(size_b))
 
 
 @kernel
 def descend_together(
-    nodes_a: Table[Node],
-    parts_a: Table[Part],
-    nodes_b: Table[Node],
-    parts_b: Table[Part],
-    none: Table[Feature],
+    a: ShapeTable,
+    b: ShapeTable,
     position: Vec3,
     axes: Mat3,
     exact: bool,
     first_only: bool,
-    waiting: Integers,
+    stack: Integers,
     found: Integers,
 ) -> int:
-    """Counts the pairs of triangles that touch, and lists those for which there is room."""
-    waiting[0], waiting[1], top, count = 0, 0, 2, 0
+    """Count the pairs of triangles that touch, and write as many as fit into ``found``."""
+    stack[0], stack[1], top, count = 0, 0, 2, 0
     while top > 0:
         top -= 2
-        i, j = waiting[top], waiting[top + 1]
-        a, b = nodes_a[i], nodes_b[j]
-        if not boxes_meet(a, b, position, axes):
+        i, j = stack[top], stack[top + 1]
+        node_a, node_b = a.nodes[i], b.nodes[j]
+        if not boxes_overlap(node_a, node_b, position, axes):
             continue
-        if a.child > 0 or b.child > 0:
-            for half in range(2):
-                pair = (a.child + half, j) if opens_first(a, b) else (i, b.child + half)
-                waiting[top], waiting[top + 1] = pair
+        if node_a.child > 0 or node_b.child > 0:
+            for child in range(2):
+                if should_descend_a(node_a, node_b):
+                    stack[top], stack[top + 1] = node_a.child + child, j
+                else:
+                    stack[top], stack[top + 1] = i, node_b.child + child
                 top += 2
             continue
-        for p in range(a.start, a.stop):
-            for q in range(b.start, b.stop):
-                if not exact or triangles_meet(parts_a[p], parts_b[q], position, axes, none):
+        for p in range(node_a.start, node_a.stop):
+            for q in range(node_b.start, node_b.stop):
+                if not exact or triangles_overlap(a, p, b, q, position, axes):
                     if first_only:
                         return 1
                     if 2 * count < len(found):
-                        found[2 * count], found[2 * count + 1] = parts_a[p].label, parts_b[q].label
+                        found[2 * count], found[2 * count + 1] = a.parts[p].label, b.parts[q].label
                     count += 1
     return count
 
 
 class Hierarchy:
-    """Boxes within boxes, down to a mesh's single triangles or to ``max_depth`` levels.
+    """A mesh's bounding volume hierarchy, down to single triangles or to ``max_depth`` levels.
 
     >>> tile = TriangleMesh([(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1)], [(0, 2, 1), (0, 3, 2)])
     >>> Hierarchy(tile)
@@ -119,7 +129,7 @@ class Hierarchy:
 
     @property
     def depth(self) -> int:
-        """Levels below the top box."""
+        """Levels below the root."""
         return len(self._starts) - 2
 
     def boxes(self, depth: int) -> NDArray[np.float64]:
@@ -132,9 +142,9 @@ class Hierarchy:
     def overlaps(
         self, pose: Pose, other: "Hierarchy", other_pose: Pose, *, exact: bool = True
     ) -> bool:
-        """Whether the surfaces touch. If not ``exact``, two deepest boxes that meet will do."""
-        exact, nowhere = checks.switch("exact", exact), np.empty(0, np.int64)
-        return self._descend(pose, other, other_pose, exact, True, nowhere) > 0
+        """Whether the surfaces touch. If not ``exact``, two overlapping leaf boxes are enough."""
+        exact, no_output = checks.switch("exact", exact), np.empty(0, np.int64)
+        return self._descend(pose, other, other_pose, exact, True, no_output) > 0
 
     def touching(self, pose: Pose, other: "Hierarchy", other_pose: Pose) -> NDArray[np.int64]:
         """(n, 2), sorted: each row of this mesh's faces and of the other's that touch."""
@@ -156,7 +166,7 @@ class Hierarchy:
         checks.instance("other", other, Hierarchy, "Hierarchy(mesh)")
         position = as_pose("pose", pose).to_local(as_pose("other_pose", other_pose).position)
         axes = (pose.orientation.conjugate() * other_pose.orientation).to_matrix().transposed()
-        a, b = self._mesh._table, other._mesh._table
-        waiting = np.empty(2 * (self.depth + other.depth + 1), np.int64)
-        trees = self._nodes, a.parts, other._nodes, b.parts, a.features
-        return descend_together(*trees, position, axes, exact, first_only, waiting, found)
+        a = self._mesh._table._replace(nodes=self._nodes)
+        b = other._mesh._table._replace(nodes=other._nodes)
+        stack = np.empty(2 * (self.depth + other.depth + 1), np.int64)
+        return descend_together(a, b, position, axes, exact, first_only, stack, found)

@@ -16,7 +16,7 @@ class Pieces(NamedTuple):
     """Convex polygons, each all or part of one triangle."""
 
     corners: Floats
-    """(most corners, n, 3). A polygon with fewer repeats its last, which changes no test."""
+    """(most vertices, n, 3). A polygon with fewer repeats its last, which changes no test."""
     triangles: NDArray[np.int64]
 
     def polygon(self, index: int) -> Polygon:
@@ -37,30 +37,31 @@ class Pieces(NamedTuple):
 def split_polygon(
     polygon: Polygon, normal: Vec3, offset: float, thickness: float
 ) -> tuple[Polygon, Polygon]:
-    """The parts in front of and behind a plane. A corner within its thickness goes to both."""
+    """The parts in front of and behind a thick plane. A vertex within the plane goes to both."""
     front, back = [], []
     for start, end in zip(polygon, polygon[1:] + polygon[:1], strict=True):
-        before, after = start.dot(normal) - offset, end.dot(normal) - offset
-        if before >= -thickness:
+        start_distance, end_distance = start.dot(normal) - offset, end.dot(normal) - offset
+        if start_distance >= -thickness:
             front.append(start)
-        if before <= thickness:
+        if start_distance <= thickness:
             back.append(start)
-        if min(before, after) < -thickness and max(before, after) > thickness:
-            crossing = lerp(start, end, before / (before - after))
+        lowest, highest = min(start_distance, end_distance), max(start_distance, end_distance)
+        if lowest < -thickness and highest > thickness:
+            crossing = lerp(start, end, start_distance / (start_distance - end_distance))
             front.append(crossing)
             back.append(crossing)
     return tuple(front), tuple(back)
 
 
 def plane_cost(front: int, back: int, split: int, split_weight: float) -> float:
-    """A split adds a polygon for good, and an uneven division makes the tree deep."""
+    """Each split adds a polygon to the tree, and an unbalanced division makes the tree deep."""
     return split_weight * split + (1 - split_weight) * abs(front - back)
 
 
 def choose_plane(
     pieces: Pieces, normals: Floats, offsets: Floats, thickness: float, split_weight: float
 ) -> tuple[int, Flags, Flags]:
-    """The cheapest of some planes, and which polygons reach in front of it and which behind."""
+    """The plane of lowest cost, and which polygons extend in front of it and which behind it."""
     heights = normals @ pieces.corners.swapaxes(1, 2)
     in_front = heights.max(axis=0) > offsets[:, None] + thickness
     behind = heights.min(axis=0) < offsets[:, None] - thickness

@@ -1,7 +1,8 @@
-"""Bounding volumes: simple shapes that stand in for a complex one, to rule out a hit cheaply.
+"""Bounding volumes: simple shapes around a complex one, which rule out a collision cheaply.
 
-Each is fitted by ``around(points)`` and tested against another of its kind by ``overlaps``. A
-test may say yes when the things inside are apart, but never says no when they touch.
+Each is fitted by ``around(points)`` and tested against another of its kind by ``overlaps``. The
+test is conservative: it may say yes when the objects inside are apart, but never says no when they
+touch.
 """
 
 import math
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from physics._support import checks
 from physics.geometry.bounding.aabb import AABB
-from physics.geometry.bounding.fitting import smallest_ball, snug_axes
+from physics.geometry.bounding.fitting import minimum_bounding_sphere, obb_axes
 from physics.geometry.narrowphase.gjk import closest_points
 from physics.geometry.narrowphase.sat import separating_axis
 from physics.geometry.shapes.basic import only_part
@@ -27,38 +28,39 @@ from physics.maths.vector import Vec3, absolute, as_vector
 
 Volume = TypeVar("Volume")
 
-# Of the coordinates. Volumes this near count as touching, lest rounding hide a true hit.
-ROUNDING = 1e-14
+# A fraction of the coordinates. Volumes this close count as touching, so that rounding cannot hide
+# a real overlap.
+ROUNDING_ERROR = 1e-14
 
 
-def _slack(*lengths: float) -> float:
-    return ROUNDING * sum(lengths)
+def _tolerance(*lengths: float) -> float:
+    return ROUNDING_ERROR * sum(lengths)
 
 
 def _same_kind(volume: Volume, other: Any) -> Volume:
     return checks.instance("other", other, type(volume), f"{type(volume).__name__}.around(points)")
 
 
-def _settle(volume: object, **checked: object) -> None:
+def _set_fields(volume: object, **checked: object) -> None:
     for name, value in checked.items():
         object.__setattr__(volume, name, value)
 
 
 @dataclass(frozen=True)
 class BoundingSphere:
-    """The cheapest test, and turning changes nothing. It fits a long or flat thing badly."""
+    """The cheapest test, and unchanged by rotation. It fits a long or flat object badly."""
 
     centre: Vec3
     radius: float
 
     def __post_init__(self) -> None:
         radius = checks.not_negative("radius", self.radius)
-        _settle(self, centre=as_vector("centre", self.centre), radius=radius)
+        _set_fields(self, centre=as_vector("centre", self.centre), radius=radius)
 
     @staticmethod
     def around(points: ArrayLike) -> "BoundingSphere":
-        """The smallest."""
-        centre, radius = smallest_ball(checks.points("points", points))
+        """The smallest sphere that contains the points."""
+        centre, radius = minimum_bounding_sphere(checks.points("points", points))
         return BoundingSphere(Vec3(*centre), radius)
 
     @property
@@ -66,20 +68,21 @@ class BoundingSphere:
         return 4 * math.pi * self.radius**3 / 3
 
     def overlaps(self, other: "BoundingSphere") -> bool:
-        reach = self.radius + _same_kind(self, other).radius
-        return (other.centre - self.centre).length() <= reach + _slack(reach, self.centre.length())
+        radii = self.radius + _same_kind(self, other).radius
+        tolerance = _tolerance(radii, self.centre.length())
+        return (other.centre - self.centre).length() <= radii + tolerance
 
 
 @dataclass(frozen=True)
 class BoundingCylinder:
-    """Upright, so that turning about y changes nothing. It suits things that stand and walk."""
+    """Upright, and so unchanged by rotation about y. It suits characters that stand and walk."""
 
     centre: Vec3
     radius: float
     height: float
 
     def __post_init__(self) -> None:
-        _settle(
+        _set_fields(
             self,
             centre=as_vector("centre", self.centre),
             radius=checks.not_negative("radius", self.radius),
@@ -88,9 +91,9 @@ class BoundingCylinder:
 
     @staticmethod
     def around(points: ArrayLike) -> "BoundingCylinder":
-        """The smallest that stands upright."""
+        """The smallest upright cylinder that contains the points."""
         rows = checks.points("points", points)
-        (x, z), radius = smallest_ball(rows[:, ::2])
+        (x, z), radius = minimum_bounding_sphere(rows[:, ::2])
         bottom, top = rows[:, 1].min(), rows[:, 1].max()
         return BoundingCylinder(Vec3(x, (bottom + top) / 2, z), radius, top - bottom)
 
@@ -101,14 +104,14 @@ class BoundingCylinder:
     def overlaps(self, other: "BoundingCylinder") -> bool:
         """Two circles seen from above, and two intervals seen from the side."""
         x, y, z = _same_kind(self, other).centre - self.centre
-        across, up = self.radius + other.radius, (self.height + other.height) / 2
-        slack = _slack(across, up, self.centre.length())
-        return math.hypot(x, z) <= across + slack and abs(y) <= up + slack
+        radii, half_heights = self.radius + other.radius, (self.height + other.height) / 2
+        tolerance = _tolerance(radii, half_heights, self.centre.length())
+        return math.hypot(x, z) <= radii + tolerance and abs(y) <= half_heights + tolerance
 
 
 @dataclass(frozen=True)
 class OBB:
-    """An oriented box, which turns with what it holds. ``size`` has its full side lengths."""
+    """An oriented bounding box, which rotates with its object. ``size`` has its full lengths."""
 
     centre: Vec3
     size: Vec3
@@ -118,13 +121,15 @@ class OBB:
         size = as_vector("size", self.size)
         checks.not_negative("each side in size", min(size))
         orientation = as_orientation("orientation", self.orientation)
-        _settle(self, centre=as_vector("centre", self.centre), size=size, orientation=orientation)
+        _set_fields(
+            self, centre=as_vector("centre", self.centre), size=size, orientation=orientation
+        )
 
     @staticmethod
     def around(points: ArrayLike) -> "OBB":
-        """A small one, but not always the smallest: it lies flat on a face of the points' hull."""
+        """A small box, but not always the smallest: it lies flat on a face of the points' hull."""
         rows = checks.points("points", points)
-        orientation = Quat.from_matrix(snug_axes(rows).T)
+        orientation = Quat.from_matrix(obb_axes(rows).T)
         lower, upper = AABB.around(rows @ np.array(orientation.to_matrix()))
         return OBB(orientation.rotate((lower + upper) / 2), upper - lower, orientation)
 
@@ -146,14 +151,14 @@ class OBB:
     def aabb(self) -> AABB:
         """Looser than the tight box of the points inside, but found without visiting them."""
         rotation = self.orientation.to_matrix()
-        reach = Vec3(*(absolute(row).dot(self.size) / 2 for row in rotation))
-        slack = _slack(reach.length(), self.centre.length())
-        return AABB(self.centre - reach, self.centre + reach).padded(slack)
+        extents = Vec3(*(absolute(row).dot(self.size) / 2 for row in rotation))
+        tolerance = _tolerance(extents.length(), self.centre.length())
+        return AABB(self.centre - extents, self.centre + extents).padded(tolerance)
 
     def overlaps(self, other: "OBB") -> bool:
         a, b = self._primitive(), _same_kind(self, other)._primitive()
-        slack = _slack(self.size.length(), other.size.length(), self.centre.length())
-        return separating_axis(a, b, slack, 0.0).separation <= slack
+        tolerance = _tolerance(self.size.length(), other.size.length(), self.centre.length())
+        return separating_axis(a, b, tolerance, 0.0).separation <= tolerance
 
     def _primitive(self) -> Primitive:
         return Primitive(
@@ -161,18 +166,26 @@ class OBB:
         )
 
 
-def _towards(*kinds: int) -> Floats:
+def _cube_directions(*kinds: int) -> Floats:
     """One of each opposite pair of directions to a cube's faces (1), edges (2) or corners (3)."""
     half = [each for each in product((1, 0, -1), repeat=3) if each > (0, 0, 0)]
     return np.array([d for kind in kinds for d in half if np.count_nonzero(d) == kind], float)
 
 
-DIRECTIONS = {6: _towards(1), 14: _towards(1, 3), 18: _towards(1, 2), 26: _towards(1, 2, 3)}
+DIRECTIONS = {
+    6: _cube_directions(1),
+    14: _cube_directions(1, 3),
+    18: _cube_directions(1, 2),
+    26: _cube_directions(1, 2, 3),
+}
 
 
 @dataclass(frozen=True)
 class KDOP:
-    """A box with its corners or edges cut off: k faces, two across each of k/2 fixed directions."""
+    """A discrete oriented polytope: a box with its corners or edges cut off.
+
+    It has k faces: two perpendicular to each of k/2 fixed directions.
+    """
 
     lower: tuple[float, ...]
     upper: tuple[float, ...]
@@ -183,19 +196,19 @@ class KDOP:
         if k not in DIRECTIONS or len(self.upper) != len(self.lower):
             raise ValueError("lower and upper must both have 3, 7, 9 or 13 numbers")
         lower = tuple(checks.number("lower", each) for each in self.lower)
-        _settle(self, lower=lower, upper=tuple(checks.number("upper", u) for u in self.upper))
+        _set_fields(self, lower=lower, upper=tuple(checks.number("upper", u) for u in self.upper))
 
     @staticmethod
     def around(points: ArrayLike, *, k: int = 18) -> "KDOP":
         """With 6 faces it is an AABB. 14 cuts off the corners, 18 the edges, and 26 both."""
         if checks.count("k", k) not in DIRECTIONS:
             raise ValueError(f"k must be 6, 14, 18 or 26, not {k}")
-        shadows = checks.points("points", points) @ DIRECTIONS[k].T
-        return KDOP(tuple(shadows.min(axis=0)), tuple(shadows.max(axis=0)))
+        projections = checks.points("points", points) @ DIRECTIONS[k].T
+        return KDOP(tuple(projections.min(axis=0)), tuple(projections.max(axis=0)))
 
     @property
     def directions(self) -> Floats:
-        """(k/2, 3). Their parts are 1, 0 and -1, so a fit needs no multiplying."""
+        """(k/2, 3). Their components are 1, 0 and -1, so a projection needs no multiplication."""
         return DIRECTIONS[2 * len(self.lower)].copy()
 
     @property
@@ -206,10 +219,10 @@ class KDOP:
         triples = np.array(list(combinations(range(len(normals)), 3)))
         triples = triples[np.abs(np.linalg.det(normals[triples])) > 0.5]
         points = np.linalg.solve(normals[triples], limits[triples, None])[..., 0]
-        slack = _slack(np.abs(limits).max())
-        points = np.unique(points[(points @ normals.T <= limits + slack).all(axis=1)], axis=0)
-        twins = np.abs(points[:, None] - points).max(axis=2) <= 10 * slack
-        return points[~np.tril(twins, -1).any(axis=1)]  # type: ignore[no-any-return]
+        tolerance = _tolerance(np.abs(limits).max())
+        points = np.unique(points[(points @ normals.T <= limits + tolerance).all(axis=1)], axis=0)
+        duplicates = np.abs(points[:, None] - points).max(axis=2) <= 10 * tolerance
+        return points[~np.tril(duplicates, -1).any(axis=1)]  # type: ignore[no-any-return]
 
     @property
     def volume(self) -> float:
@@ -219,7 +232,7 @@ class KDOP:
             return 0.0
 
     def overlaps(self, other: "KDOP") -> bool:
-        """Compare k/2 intervals. No other axis is tried, so a few near misses pass as well."""
+        """Compare k/2 intervals. No other axis is tried, so there are a few false positives."""
         if len(_same_kind(self, other).lower) != len(self.lower):
             raise ValueError(f"other must be fitted with k={2 * len(self.lower)}, as this one was")
         intervals = zip(self.lower, self.upper, other.lower, other.upper, strict=True)
@@ -228,7 +241,7 @@ class KDOP:
 
 @dataclass(frozen=True)
 class BoundingHull:
-    """The tightest convex volume of all, and the dearest to test."""
+    """The convex hull: the tightest convex volume, and the most expensive to test."""
 
     shape: ConvexHull
 

@@ -1,10 +1,15 @@
-"""From one nearest or deepest point of two convex shapes to the patch that lets them rest."""
+"""The full contact manifold of two convex shapes, from one pair of witness points.
+
+GJK and EPA give one point, but a body needs several to rest without rocking. So the supporting face
+of one shape (the incident face) is clipped against that of the other (the reference face), by
+Sutherland-Hodgman clipping.
+"""
 
 import math
 from typing import NamedTuple
 
 from physics._compile import Table, formula
-from physics.geometry.narrowphase.boxes import NEARLY_LEVEL
+from physics.geometry.narrowphase.boxes import ALIGNED_COSINE
 from physics.geometry.narrowphase.epa import FACET_CAPACITY, Facet
 from physics.geometry.narrowphase.gjk import WitnessPoints
 from physics.geometry.narrowphase.manifold import (
@@ -14,39 +19,43 @@ from physics.geometry.narrowphase.manifold import (
     keep_within,
     single_point,
 )
-from physics.geometry.narrowphase.sat import PARALLEL
-from physics.geometry.narrowphase.supporting_faces import face_normal, leading_segment, outline
+from physics.geometry.narrowphase.sat import PARALLEL_SINE
+from physics.geometry.narrowphase.supporting_faces import (
+    face_normal,
+    supporting_polygon,
+    supporting_segment,
+)
 from physics.geometry.shapes.convex import Convex, as_primitive, gap_along
-from physics.geometry.shapes.polytopes import MAX_CORNERS
+from physics.geometry.shapes.polytopes import MAX_FACE_VERTICES
 from physics.geometry.shapes.primitive import CYLINDER, PLANE, ROUND, SPHERE, roll
 from physics.maths.scalar import clamp, sign
 from physics.maths.vector import ZERO, Vec3, across, lerp
 
-# Two outlines cross in twice MAX_CORNERS points at most, or a few more with rounding.
-PATCH_CAPACITY = 8 * MAX_CORNERS
+# Clipping two faces gives at most 2 × MAX_FACE_VERTICES points, or a few more with rounding.
+PATCH_CAPACITY = 8 * MAX_FACE_VERTICES
 
 
 class Workspace(NamedTuple):
-    """The tables that the general narrow phase borrows. Its result is left in ``points``."""
+    """Temporary tables for the general narrow phase. Its result is left in ``points``."""
 
     points: Table[ManifoldPoint]
-    spare: Table[ManifoldPoint]
+    scratch: Table[ManifoldPoint]
     reference: Table[ManifoldPoint]
     facets: Table[Facet]
 
 
 def new_workspace() -> Workspace:
-    points, spare, reference = (Table(ManifoldPoint, PATCH_CAPACITY) for _ in range(3))
-    return Workspace(points, spare, reference, Table(Facet, FACET_CAPACITY))
+    points, scratch, reference = (Table(ManifoldPoint, PATCH_CAPACITY) for _ in range(3))
+    return Workspace(points, scratch, reference, Table(Facet, FACET_CAPACITY))
 
 
 @formula
-def side_normal(cylinder: Convex, other: Convex, direction: Vec3) -> Vec3:
-    """What the normal is if a cylinder touches with its round side, or else zero."""
+def cylinder_side_normal(cylinder: Convex, other: Convex, direction: Vec3) -> Vec3:
+    """The contact normal if a cylinder touches with its curved side, or else zero."""
     axis = cylinder.axes.y
-    start, end = leading_segment(other, -direction)
+    start, end = supporting_segment(other, -direction)
     normal = axis.cross(end - start)
-    crosses = normal.length() > PARALLEL * (end - start).length()
+    crosses = normal.length() > PARALLEL_SINE * (end - start).length()
     if not crosses or abs(normal.normalised().dot(direction)) < 1 - 1e-6:
         is_round = other.kind in ROUND and not crosses
         normal = across((other.position if is_round else start) - cylinder.position, axis)
@@ -54,155 +63,174 @@ def side_normal(cylinder: Convex, other: Convex, direction: Vec3) -> Vec3:
 
 
 @formula
-def truest_normal(a: Convex, b: Convex, nearest: WitnessPoints, bias: float) -> tuple[Vec3, float]:
-    """Prefer a face's own normal, unless it is worse by ``bias``. Returns the separation too.
+def refine_normal(a: Convex, b: Convex, witness: WitnessPoints, bias: float) -> tuple[Vec3, float]:
+    """Prefer a face normal, unless it is worse by more than ``bias``. Also returns the separation.
 
-    An iteration leaves a normal slightly off, and a body would creep along it or flicker.
+    GJK and EPA leave a small error in the normal, which would make a resting body drift or jitter.
     """
     for is_a in (True, False):
         own, other, side = (a, b, 1.0) if is_a else (b, a, -1.0)
-        normal = face_normal(own, nearest.normal * side) * side
-        if normal.dot(nearest.normal) > NEARLY_LEVEL:
+        normal = face_normal(own, witness.normal * side) * side
+        if normal.dot(witness.normal) > ALIGNED_COSINE:
             separation = gap_along(a, b, normal)
-            if separation >= nearest.separation - bias:
+            if separation >= witness.separation - bias:
                 return normal, separation
-    best, widest = nearest.normal, gap_along(a, b, nearest.normal)
+    best, max_separation = witness.normal, gap_along(a, b, witness.normal)
     for is_a in (True, False):
         own, other, side = (a, b, 1.0) if is_a else (b, a, -1.0)
         if own.kind == CYLINDER:
-            normal = side_normal(own, other, nearest.normal * side) * side
-            if normal != ZERO and gap_along(a, b, normal) >= widest:
-                best, widest = normal, gap_along(a, b, normal)
-    return best, widest
+            normal = cylinder_side_normal(own, other, witness.normal * side) * side
+            if normal != ZERO and gap_along(a, b, normal) >= max_separation:
+                best, max_separation = normal, gap_along(a, b, normal)
+    return best, max_separation
 
 
 @formula
 def clip_segment(points: Table[ManifoldPoint], outward: Vec3, limit: float) -> int:
-    """``clip`` for two points, which as a polygon would cross the plane twice."""
+    """``clip`` for a segment. Treated as a polygon, it would cross the plane twice."""
     start, end = points[0].position, points[1].position
-    start_beyond, end_beyond = start.dot(outward) - limit, end.dot(outward) - limit
-    if start_beyond > 0 and end_beyond > 0:
+    start_distance, end_distance = start.dot(outward) - limit, end.dot(outward) - limit
+    if start_distance > 0 and end_distance > 0:
         return 0
-    if start_beyond > 0 or end_beyond > 0:
-        crossing = lerp(start, end, start_beyond / (start_beyond - end_beyond))
-        points[0 if start_beyond > 0 else 1].position = crossing
+    if start_distance > 0 or end_distance > 0:
+        crossing = lerp(start, end, start_distance / (start_distance - end_distance))
+        points[0 if start_distance > 0 else 1].position = crossing
     return 2
 
 
 @formula
-def clip_to_outline(space: Workspace, size: int, corners: int, normal: Vec3, slack: float) -> int:
-    """Keep what lies over the reference outline, as seen along the normal."""
-    points, spare, reference, _ = space
+def clip_to_reference_face(
+    workspace: Workspace, size: int, vertex_count: int, normal: Vec3, tolerance: float
+) -> int:
+    """Clip to the reference face's side planes, which are parallel to the contact normal."""
+    points, scratch, reference, _ = workspace
     origin = reference[0].position
     winding = (reference[1].position - origin).cross(reference[2].position - origin)
     up = normal * sign(winding.dot(normal))
-    for index in range(corners):
-        start, end = reference[index].position, reference[(index + 1) % corners].position
+    for index in range(vertex_count):
+        start, end = reference[index].position, reference[(index + 1) % vertex_count].position
         outward = (end - start).cross(up)
-        limit = start.dot(outward) + slack * outward.length()
+        limit = start.dot(outward) + tolerance * outward.length()
         if size == 2:
             size = clip_segment(points, outward, limit)
         else:
-            size = clip(points, size, outward, limit, spare)
+            size = clip(points, size, outward, limit, scratch)
             for row in range(size):
-                points[row].position = spare[row].position
+                points[row].position = scratch[row].position
     return size
 
 
 @formula
-def face_patch(
-    reference: Convex, incident: Convex, face: Vec3, normal: Vec3, slack: float, space: Workspace
+def clip_faces(
+    reference: Convex,
+    incident: Convex,
+    face: Vec3,
+    normal: Vec3,
+    tolerance: float,
+    workspace: Workspace,
 ) -> int:
-    """Points of the reference core's face that lie under the incident core's outline."""
-    size, origin = outline(incident, -normal, space.points), reference.position
+    """Clip the incident core's supporting face, and project it onto the reference core's face."""
+    size, origin = supporting_polygon(incident, -normal, workspace.points), reference.position
     if reference.kind != PLANE:
-        corners = outline(reference, normal, space.reference)
-        size = clip_to_outline(space, size, corners, normal, slack)
-        origin = space.reference[0].position
+        vertex_count = supporting_polygon(reference, normal, workspace.reference)
+        size = clip_to_reference_face(workspace, size, vertex_count, normal, tolerance)
+        origin = workspace.reference[0].position
     for index in range(size):
-        point = space.points[index]
+        point = workspace.points[index]
         point.gap = (point.position - origin).dot(face) / normal.dot(face)
         point.position -= normal * point.gap
     return size
 
 
 @formula
-def roundness(convex: Convex) -> float:
+def curvature_radius(convex: Convex) -> float:
+    """The radius of a shape's curved surface, or 0 if it has none."""
     return convex.half_size.x if convex.kind == CYLINDER else convex.radius
 
 
 @formula
-def segment_patch(a: Convex, b: Convex, normal: Vec3, points: Table[ManifoldPoint]) -> int:
-    """The ends of the stretch along which two nearly parallel lines lie side by side."""
-    (start, end), (first, last) = leading_segment(a, normal), leading_segment(b, -normal)
+def clip_parallel_segments(a: Convex, b: Convex, normal: Vec3, points: Table[ManifoldPoint]) -> int:
+    """The two ends of the range in which two nearly parallel segments lie side by side."""
+    (start, end), (first, last) = supporting_segment(a, normal), supporting_segment(b, -normal)
     along, other = across(end - start, normal), last - first
-    if abs(along.dot(other)) <= NEARLY_LEVEL * (end - start).length() * other.length():
+    if abs(along.dot(other)) <= ALIGNED_COSINE * (end - start).length() * other.length():
         return 0
     points[0].position, points[1].position = first, last
     if clip_segment(points, along, end.dot(along)) == 0:
         return 0
     if clip_segment(points, -along, -start.dot(along)) == 0:
         return 0
-    radii = roundness(a) + roundness(b)
+    radii = curvature_radius(a) + curvature_radius(b)
     for index in range(2):
         point = points[index]
         fraction = (point.position - start).dot(along) / along.dot(along)
         on_a = lerp(start, end, clamp(fraction, 0.0, 1.0))
-        # Where the lines have drawn apart sideways, the surfaces have curved away from each other.
-        aside = across(point.position - on_a, normal)
-        drop = math.sqrt(radii * radii + aside.dot(aside)) - radii
-        point.position, point.gap = on_a, (point.position - on_a).dot(normal) + drop
+        # Where the segments are offset sideways, the curved surfaces are farther apart.
+        lateral = across(point.position - on_a, normal)
+        extra_gap = math.sqrt(radii * radii + lateral.dot(lateral)) - radii
+        point.position, point.gap = on_a, (point.position - on_a).dot(normal) + extra_gap
     return 2
 
 
 @formula
-def core_patch(a: Convex, b: Convex, normal: Vec3, slack: float, space: Workspace) -> int:
-    """The more level face is the reference. With no level face, only two lines can lie together."""
+def clip_cores(a: Convex, b: Convex, normal: Vec3, tolerance: float, workspace: Workspace) -> int:
+    """The face that is better aligned with the normal is the reference face.
+
+    If neither face is aligned, only two parallel segments can give more than one point.
+    """
     face_a, face_b = face_normal(a, normal), face_normal(b, -normal)
-    level_a, level_b = face_a.dot(normal), -face_b.dot(normal)
-    if max(level_a, level_b) < NEARLY_LEVEL:
-        return segment_patch(a, b, normal, space.points)
-    if a.kind == PLANE or level_a >= level_b:
-        return face_patch(a, b, face_a, normal, slack, space)
-    size = face_patch(b, a, face_b, -normal, slack, space)
+    alignment_a, alignment_b = face_a.dot(normal), -face_b.dot(normal)
+    if max(alignment_a, alignment_b) < ALIGNED_COSINE:
+        return clip_parallel_segments(a, b, normal, workspace.points)
+    if a.kind == PLANE or alignment_a >= alignment_b:
+        return clip_faces(a, b, face_a, normal, tolerance, workspace)
+    size = clip_faces(b, a, face_b, -normal, tolerance, workspace)
     for index in range(size):
-        space.points[index].position -= normal * space.points[index].gap
+        workspace.points[index].position -= normal * workspace.points[index].gap
     return size
 
 
 @formula
-def place_nearest(
-    a: Convex, b: Convex, nearest: WitnessPoints, normal: Vec3, point: ManifoldPoint
+def set_witness_point(
+    a: Convex, b: Convex, witness: WitnessPoints, normal: Vec3, point: ManifoldPoint
 ) -> None:
-    """On a round side the point must follow a change of normal, or it would brake a roll."""
-    on_a = nearest.on_a + roll(as_primitive(a), nearest.normal, normal)
-    on_b = nearest.on_a + nearest.normal * nearest.separation
-    on_b += roll(as_primitive(b), -nearest.normal, -normal)
+    """Make a contact point from the witness points, for a normal that has been refined.
+
+    On a curved surface the point must move with the normal. Otherwise the normal impulse would have
+    a torque that slows a rolling body.
+    """
+    on_a = witness.on_a + roll(as_primitive(a), witness.normal, normal)
+    on_b = witness.on_a + witness.normal * witness.separation
+    on_b += roll(as_primitive(b), -witness.normal, -normal)
     point.gap = (on_b - on_a).dot(normal)
-    point.position = on_a if roundness(a) > 0 else on_b - normal * point.gap
+    point.position = on_a if curvature_radius(a) > 0 else on_b - normal * point.gap
 
 
 @formula
-def patch(
-    a: Convex, b: Convex, nearest: WitnessPoints, margin: float, bias: float, space: Workspace
+def build_manifold(
+    a: Convex, b: Convex, witness: WitnessPoints, margin: float, bias: float, workspace: Workspace
 ) -> Manifold:
-    """All its corners are kept: on four points of its rim, a drum would tip 30% too soon."""
-    points, normal, separation = space.points, nearest.normal, nearest.separation
+    """The manifold of two convex shapes, with no reduction to four points.
+
+    A cylinder that stood on only four points of its rim would topple at a 30% smaller tilt.
+    """
+    points, normal, separation = workspace.points, witness.normal, witness.separation
     if a.kind != PLANE:
-        normal, separation = truest_normal(a, b, nearest, bias)
+        normal, separation = refine_normal(a, b, witness, bias)
     if a.kind == SPHERE:
         return single_point(a.position + normal * a.radius, normal, separation, points)
     if b.kind == SPHERE:
         on_a = b.position - normal * (b.radius + separation)
         return single_point(on_a, normal, separation, points)
-    size, least = core_patch(a, b, normal, bias / 100, space), math.inf
+    size, min_gap = clip_cores(a, b, normal, bias / 100, workspace), math.inf
     for index in range(size):
         point = points[index]
         point.position += normal * a.radius
         point.gap = max(point.gap - a.radius - b.radius, separation)
-        least = min(least, point.gap)
-    if least > min(nearest.separation + bias, margin):  # The outlines have missed the very point.
-        place_nearest(a, b, nearest, normal, points[size])
+        min_gap = min(min_gap, point.gap)
+    # If clipping has missed the closest or deepest point, add it.
+    if min_gap > min(witness.separation + bias, margin):
+        set_witness_point(a, b, witness, normal, points[size])
         points[size].gap = max(points[size].gap, separation)
         size += 1
     return Manifold(normal, separation, keep_within(points, size, margin))

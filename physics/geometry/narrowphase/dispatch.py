@@ -1,4 +1,4 @@
-"""The narrow phase: from any two shapes to their manifold."""
+"""The narrow phase: choose the collision function for two shapes, and return their manifold."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from physics.geometry.narrowphase.boxes import box_box, flipped, plane_box
 from physics.geometry.narrowphase.clipping import new_workspace
 from physics.geometry.narrowphase.convex_pairs import convex_manifold, goes_first
 from physics.geometry.narrowphase.manifold import (
-    APART,
+    NO_CONTACT,
     POINT_CAPACITY,
     Manifold,
     ManifoldPoint,
@@ -24,7 +24,7 @@ from physics.maths.pose import Pose, as_pose
 from physics.maths.vector import ZERO, Vec3
 
 # Cosine of 1°.
-SAME_NORMAL = 0.99985
+SAME_NORMAL_COSINE = 0.99985
 
 
 @inlined_formula
@@ -34,7 +34,7 @@ def find_manifold(
     margin: float,
     bias: float,
     points: Table[ManifoldPoint],
-    spare: Table[ManifoldPoint],
+    scratch: Table[ManifoldPoint],
 ) -> Manifold:
     """The points of two boxes, spheres or planes that are within ``margin`` of touching."""
     first, second = (b, a) if b.kind < a.kind else (a, b)
@@ -43,13 +43,13 @@ def find_manifold(
     elif first.kind == BOX and second.kind == SPHERE:
         manifold = box_sphere(first, second, points)
     elif first.kind == BOX:
-        manifold = box_box(first, second, margin, bias, points, spare)
+        manifold = box_box(first, second, margin, bias, points, scratch)
     elif second.kind == SPHERE:
         manifold = plane_sphere(first, second, points)
     else:
         manifold = plane_box(first, second, margin, points)
     if manifold.separation > margin:
-        return APART
+        return NO_CONTACT
     return flipped(manifold, points) if b.kind < a.kind else manifold
 
 
@@ -60,7 +60,7 @@ class Hit:
     normal: Vec3
     """Of length 1, from the first shape towards the second."""
     depth: float
-    """The least distance that parts them: move the second this far along the normal."""
+    """The penetration depth: moving the second this far along the normal separates them."""
     points: tuple[Vec3, ...]
     """One to four points of contact in the world, each halfway between the two surfaces."""
 
@@ -82,14 +82,14 @@ def collide(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> Hit |
         if primitive.kind != PLANE
     ]
     rounding = 4e-16 * (sum(sizes) + a.position.length() + b.position.length())
-    # Only ties go to a face, so the depth is still the least to 8 digits of the shape's size.
-    tie = 1e-8 * min(*sizes, 10.0)
+    # The bias towards faces only breaks ties, so the depth is right to 1e-8 of the shape's size.
+    bias = 1e-8 * min(*sizes, 10.0)
     if max(a.kind, b.kind) > SPHERE:
         return _deepest_hit(
-            posed_shape(shape_a, pose_a), posed_shape(shape_b, pose_b), 4 * rounding, tie
+            posed_shape(shape_a, pose_a), posed_shape(shape_b, pose_b), 4 * rounding, bias
         )
-    points, spare = Table(ManifoldPoint, POINT_CAPACITY), Table(ManifoldPoint, POINT_CAPACITY)
-    return _as_hit(find_manifold(a, b, rounding, tie, points, spare), points)
+    points, scratch = Table(ManifoldPoint, POINT_CAPACITY), Table(ManifoldPoint, POINT_CAPACITY)
+    return _as_hit(find_manifold(a, b, rounding, bias, points, scratch), points)
 
 
 def check_pair(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> None:
@@ -104,25 +104,28 @@ def _as_hit(manifold: Manifold, points: Table[ManifoldPoint]) -> Hit | None:
     normal, separation, size = manifold
     if size == 0:
         return None
-    middles = (points[i].position + normal * (points[i].gap / 2) for i in range(size))
-    return Hit(normal + ZERO, max(0.0, -separation), tuple(middles))  # The sum turns -0.0 to 0.0.
+    midpoints = (points[i].position + normal * (points[i].gap / 2) for i in range(size))
+    # Adding ZERO changes -0.0 to 0.0.
+    return Hit(normal + ZERO, max(0.0, -separation), tuple(midpoints))
 
 
 def _deepest_hit(a: PosedShape, b: PosedShape, margin: float, bias: float) -> Hit | None:
     """The deepest pair of parts, with the points of all the pairs that share its normal."""
-    space, found = new_workspace(), []
+    workspace, found = new_workspace(), []
     for part_a, part_b in part_pairs(a, b, margin):
         if goes_first(part_b.kind, part_a.kind):
-            manifold = convex_manifold(part_b, part_a, margin, bias, ZERO, space)
-            manifold = flipped(manifold, space.points)
+            manifold = convex_manifold(part_b, part_a, margin, bias, ZERO, workspace)
+            manifold = flipped(manifold, workspace.points)
         else:
-            manifold = convex_manifold(part_a, part_b, margin, bias, ZERO, space)
+            manifold = convex_manifold(part_a, part_b, margin, bias, ZERO, workspace)
         if manifold.size > 0:
-            found.append((manifold, space.points.array[: manifold.size].copy()))
+            found.append((manifold, workspace.points.array[: manifold.size].copy()))
     if not found:
         return None
     normal, separation, _ = min((each for each, _ in found), key=lambda each: each.separation)
-    rows = np.concatenate([rows for each, rows in found if each.normal.dot(normal) > SAME_NORMAL])
+    rows = np.concatenate(
+        [rows for each, rows in found if each.normal.dot(normal) > SAME_NORMAL_COSINE]
+    )
     points = Table(ManifoldPoint, len(rows))
     points.array[:] = rows
     return _as_hit(Manifold(normal, separation, reduce_manifold(points, len(rows), normal)), points)

@@ -1,7 +1,7 @@
-"""How deeply two convex shapes overlap, by the expanding polytope algorithm.
+"""The penetration depth of two convex shapes, by the expanding polytope algorithm (EPA).
 
-The depth is the distance from the origin to the surface of the Minkowski difference. EPA grows
-GJK's last simplex inside the difference, always at the facet that is nearest the origin.
+The depth is the distance from the origin to the surface of the Minkowski difference. EPA expands
+GJK's last simplex inside the difference, always at the facet that is closest to the origin.
 """
 
 import math
@@ -11,22 +11,23 @@ from physics.geometry.narrowphase.gjk import (
     Simplex,
     SimplexVertex,
     WitnessPoints,
+    closer_of,
     difference_support,
-    nearer,
     reduce_triangle,
 )
 from physics.geometry.shapes.convex import Convex
 from physics.geometry.shapes.primitive import CYLINDER
 from physics.maths.vector import UP, ZERO, Vec3, perpendicular
 
-# Each expansion adds two facets. Polytopes need about 10, and curved surfaces 30. A shape on a
-# cylinder's very axis has a whole circle of ways out, and no number would prove one the best.
-MAX_EXPANSIONS, CURVED_EXPANSIONS = 200, 80
-PROVED, UNFINISHED, FOLDED = 0, 1, 2
-# Cosine of the angle between two facets.
-SAME_PLANE = 1 - 1e-8
+# Each expansion adds two facets. Polytopes need about 10 expansions, and curved surfaces 30. For a
+# shape exactly on a cylinder's axis, a whole circle of directions has the same depth. EPA would
+# never converge there, so cylinders have a lower limit.
+MAX_EXPANSIONS, MAX_CURVED_EXPANSIONS = 200, 80
+CONVERGED, OUT_OF_ITERATIONS, DEGENERATE = 0, 1, 2
+# Two facets count as coplanar if the cosine of the angle between them is greater than this.
+COPLANAR_COSINE = 1 - 1e-8
 FACET_CAPACITY = 4 * MAX_EXPANSIONS
-FRESH_STARTS = (Vec3(0.3, 0.5, 0.8), Vec3(-0.8, 0.3, -0.5), Vec3(0.5, -0.8, -0.3))
+RESTART_DIRECTIONS = (Vec3(0.3, 0.5, 0.8), Vec3(-0.8, 0.3, -0.5), Vec3(0.5, -0.8, -0.3))
 
 
 class Facet(Record):
@@ -35,23 +36,23 @@ class Facet(Record):
     r: SimplexVertex
     normal: Vec3
     distance: float  # Of its plane from the origin
-    doomed: bool  # The newest corner lies beyond it.
+    visible: bool  # The newest vertex is in front of it, so it will be removed.
 
 
 @formula
 def set_facet(facet: Facet, p: SimplexVertex, q: SimplexVertex, r: SimplexVertex) -> None:
     normal = (q.point - p.point).cross(r.point - p.point)
-    facet.p, facet.q, facet.r, facet.doomed = p, q, r, False
-    facet.normal, facet.distance = ZERO, math.inf  # With no area, it is never chosen.
+    facet.p, facet.q, facet.r, facet.visible = p, q, r, False
+    facet.normal, facet.distance = ZERO, math.inf  # A facet with no area is never the closest.
     if normal.dot(normal) > 0:
         facet.normal = normal.normalised()
         facet.distance = facet.normal.dot(p.point)
 
 
 @formula
-def away_from(simplex: Simplex) -> Vec3:
-    """A unit direction at right angles to a point, a segment or a triangle."""
-    p, q, r, _ = simplex.corners
+def simplex_normal(simplex: Simplex) -> Vec3:
+    """A unit direction perpendicular to a simplex that is a point, a segment or a triangle."""
+    p, q, r, _ = simplex.vertices
     if simplex.size == 1:
         return UP
     if simplex.size == 2:
@@ -60,8 +61,9 @@ def away_from(simplex: Simplex) -> Vec3:
 
 
 @formula
-def enclose(simplex: Simplex, facets: Table[Facet]) -> int:
-    p, q, r, s = simplex.corners
+def initial_polytope(simplex: Simplex, facets: Table[Facet]) -> int:
+    """Make the four facets of a tetrahedron, with their normals pointing outwards."""
+    p, q, r, s = simplex.vertices
     if (q.point - p.point).cross(r.point - p.point).dot(s.point - p.point) > 0:
         q, r = r, q
     set_facet(facets[0], p, q, r)
@@ -72,20 +74,20 @@ def enclose(simplex: Simplex, facets: Table[Facet]) -> int:
 
 
 @formula
-def nearest_facet(facets: Table[Facet], count: int) -> Facet:
-    nearest = 0
+def closest_facet(facets: Table[Facet], count: int) -> Facet:
+    closest = 0
     for index in range(1, count):
-        if facets[index].distance < facets[nearest].distance:
-            nearest = index
-    return facets[nearest]
+        if facets[index].distance < facets[closest].distance:
+            closest = index
+    return facets[closest]
 
 
 @formula
 def is_on_horizon(facets: Table[Facet], count: int, start: Vec3, end: Vec3) -> bool:
-    """Whether an edge of a doomed facet has no doomed facet on its other side."""
+    """Whether an edge of a visible facet has no visible facet on its other side."""
     for index in range(count):
         facet = facets[index]
-        if facet.doomed:
+        if facet.visible:
             p, q, r = facet.p.point, facet.q.point, facet.r.point
             if (q == start and p == end) or (r == start and q == end) or (p == start and r == end):
                 return False
@@ -93,25 +95,25 @@ def is_on_horizon(facets: Table[Facet], count: int, start: Vec3, end: Vec3) -> b
 
 
 @formula
-def expand(facets: Table[Facet], count: int, corner: SimplexVertex, tolerance: float) -> int:
-    """Replace the facets that a corner can see by a cone from it. Returns the new count.
+def expand(facets: Table[Facet], count: int, vertex: SimplexVertex, tolerance: float) -> int:
+    """Remove the facets visible from a vertex, and join it to the horizon. Returns the new count.
 
-    One that it sees edge-on goes too, or the cone could have a facet with no area.
+    A facet that is coplanar with the vertex is removed too, or a new facet could have no area.
     """
     for index in range(count):
         facet = facets[index]
-        facet.doomed = facet.normal.dot(corner.point - facet.p.point) > -tolerance
+        facet.visible = facet.normal.dot(vertex.point - facet.p.point) > -tolerance
     total = count
     for index in range(count):
-        if facets[index].doomed:
+        if facets[index].visible:
             p, q, r = facets[index].p, facets[index].q, facets[index].r
             for _ in range(3):
                 if total < len(facets) and is_on_horizon(facets, count, p.point, q.point):
-                    set_facet(facets[total], p, q, corner)
+                    set_facet(facets[total], p, q, vertex)
                     total += 1
                 p, q, r = q, r, p
     for index in range(count - 1, -1, -1):
-        if facets[index].doomed:
+        if facets[index].visible:
             total -= 1
             facets[index] = facets[total]
     return total
@@ -119,69 +121,81 @@ def expand(facets: Table[Facet], count: int, corner: SimplexVertex, tolerance: f
 
 @formula
 def deepest_point(facets: Table[Facet], count: int, normal: Vec3, best: Simplex) -> Vec3:
-    """Of the first shape. Several facets may share the nearest plane, but not its nearest point."""
+    """The witness point on the first shape.
+
+    Several facets may lie in the closest plane. Search them all for the one with the closest point.
+    """
     for index in range(count):
         facet = facets[index]
-        if facet.normal.dot(normal) > SAME_PLANE:
-            best = nearer(best, reduce_triangle(facet.p, facet.q, facet.r))
+        if facet.normal.dot(normal) > COPLANAR_COSINE:
+            best = closer_of(best, reduce_triangle(facet.p, facet.q, facet.r))
     return best.nearest.on_a
 
 
 @formula
-def fill_out(a: Convex, b: Convex, simplex: Simplex, tolerance: float) -> Simplex:
-    """Add corners until there are four, or until the origin proves to be on the surface."""
+def complete_simplex(a: Convex, b: Convex, simplex: Simplex, tolerance: float) -> Simplex:
+    """Add vertices until there are four, or until the origin is found to be on the surface."""
     while simplex.size < 4:
-        direction, (p, q, r, _) = away_from(simplex), simplex.corners
-        corner, opposite = difference_support(a, b, direction), difference_support(a, b, -direction)
-        if corner.point.dot(direction) <= tolerance:
+        direction, (p, q, r, _) = simplex_normal(simplex), simplex.vertices
+        vertex, opposite = difference_support(a, b, direction), difference_support(a, b, -direction)
+        if vertex.point.dot(direction) <= tolerance:
             break
-        if (corner.point - p.point).dot(direction) < (p.point - opposite.point).dot(direction):
-            corner = opposite
-        simplex = Simplex(simplex.size + 1, (corner, p, q, r), simplex.nearest)
+        if (vertex.point - p.point).dot(direction) < (p.point - opposite.point).dot(direction):
+            vertex = opposite
+        simplex = Simplex(simplex.size + 1, (vertex, p, q, r), simplex.nearest)
     return simplex
 
 
 @formula
-def grow(
+def expand_until_converged(
     a: Convex, b: Convex, simplex: Simplex, tolerance: float, facets: Table[Facet]
 ) -> tuple[WitnessPoints, int]:
-    simplex = fill_out(a, b, simplex, tolerance)
+    """One run of EPA.
+
+    The closest facet's distance is a lower bound on the depth. The support point along any facet's
+    normal gives an upper bound. EPA has converged when the two agree.
+    """
+    simplex = complete_simplex(a, b, simplex, tolerance)
     if simplex.size < 4:
-        normal = away_from(simplex)
+        normal = simplex_normal(simplex)
         depth = difference_support(a, b, normal).point.dot(normal)
-        return WitnessPoints(-depth, normal, simplex.nearest.on_a), PROVED
-    count, outcome = enclose(simplex, facets), UNFINISHED
-    normal, at_most, at_least = UP, math.inf, -math.inf
-    for done in range(CURVED_EXPANSIONS if CYLINDER in (a.kind, b.kind) else MAX_EXPANSIONS):
-        facet = nearest_facet(facets, count)
-        if count > 4 + 2 * done or not at_least - 10 * tolerance <= facet.distance < math.inf:
-            outcome = FOLDED
+        return WitnessPoints(-depth, normal, simplex.nearest.on_a), CONVERGED
+    count, outcome = initial_polytope(simplex, facets), OUT_OF_ITERATIONS
+    normal, upper_bound, lower_bound = UP, math.inf, -math.inf
+    limit = MAX_CURVED_EXPANSIONS if CYLINDER in (a.kind, b.kind) else MAX_EXPANSIONS
+    for iteration in range(limit):
+        facet = closest_facet(facets, count)
+        # A convex polytope gains at most two facets each time, and never shrinks.
+        too_many = count > 4 + 2 * iteration
+        if too_many or not lower_bound - 10 * tolerance <= facet.distance < math.inf:
+            outcome = DEGENERATE
             break
-        corner, at_least = difference_support(a, b, facet.normal), facet.distance
-        if corner.point.dot(facet.normal) < at_most:
-            normal, at_most = facet.normal, corner.point.dot(facet.normal)
+        vertex, lower_bound = difference_support(a, b, facet.normal), facet.distance
+        if vertex.point.dot(facet.normal) < upper_bound:
+            normal, upper_bound = facet.normal, vertex.point.dot(facet.normal)
             simplex = reduce_triangle(facet.p, facet.q, facet.r)
-        if at_most - at_least <= tolerance:
-            outcome = PROVED if at_least - at_most <= tolerance else FOLDED
+        if upper_bound - lower_bound <= tolerance:
+            outcome = CONVERGED if lower_bound - upper_bound <= tolerance else DEGENERATE
             break
-        count = expand(facets, count, corner, tolerance / 100)
-    return WitnessPoints(-at_most, normal, deepest_point(facets, count, normal, simplex)), outcome
+        count = expand(facets, count, vertex, tolerance / 100)
+    on_a = deepest_point(facets, count, normal, simplex)
+    return WitnessPoints(-upper_bound, normal, on_a), outcome
 
 
 @formula
 def epa(
     a: Convex, b: Convex, simplex: Simplex, tolerance: float, facets: Table[Facet]
 ) -> tuple[WitnessPoints, bool]:
-    """A move that parts two overlapping cores, and whether it is proved to be the least.
+    """The witness points of two overlapping cores, and whether the depth has converged.
 
-    Shapes that are all but aligned can give slivers that rounding folds over. The cure is to
-    start again from a slanting direction, and to ask for less.
+    Shapes that are almost aligned can give very thin facets, which rounding can invert. If that
+    happens, restart from an oblique direction with a larger tolerance.
     """
-    best, outcome = grow(a, b, simplex, tolerance, facets)
-    for direction in FRESH_STARTS:
-        if outcome == FOLDED:
+    best, outcome = expand_until_converged(a, b, simplex, tolerance, facets)
+    for direction in RESTART_DIRECTIONS:
+        if outcome == DEGENERATE:
             first, tolerance = difference_support(a, b, direction), tolerance * 10
             simplex = Simplex(1, (first, first, first, first), simplex.nearest)
-            again, outcome = grow(a, b, simplex, tolerance, facets)
-            best = again if again.separation > best.separation else best
-    return best, outcome == PROVED
+            retry, outcome = expand_until_converged(a, b, simplex, tolerance, facets)
+            best = retry if retry.separation > best.separation else best
+    return best, outcome == CONVERGED

@@ -1,45 +1,47 @@
-"""The distance between two convex shapes, by Gilbert, Johnson and Keerthi's algorithm.
+"""The distance between two convex shapes, by the Gilbert-Johnson-Keerthi algorithm (GJK).
 
-The Minkowski difference holds every a - b. Its point nearest the origin spans the gap, and it
-holds the origin just when the shapes overlap. GJK closes in on that point with a simplex: one
-to four points of the difference.
+The Minkowski difference is the set of all points a - b. Its distance from the origin is the
+distance between the shapes, and it contains the origin if and only if they overlap. GJK approaches
+its closest point with a simplex: one to four points of the difference.
 """
 
 import math
 from typing import NamedTuple
 
 from physics._compile import formula
-from physics.geometry.shapes.convex import Convex, core_support, size_of
+from physics.geometry.shapes.convex import Convex, bounding_radius, core_support
 from physics.geometry.shapes.primitive import PLANE
 from physics.maths.vector import UP, ZERO, Vec3, lerp
 
-# Of the smaller shape's size: how well a distance is found.
-PRECISION = 1e-10
-# Of a coordinate: what rounding leaves uncertain.
-ROUNDING = 2e-15
-# Polytopes need about 5. On a curved surface each gains a little over half a digit.
+# The accuracy of a distance, as a fraction of the smaller shape's size.
+RELATIVE_TOLERANCE = 1e-10
+# The rounding error of a coordinate, as a fraction of its value.
+ROUNDING_ERROR = 2e-15
+# Polytopes need about 5 iterations. On a curved surface, each gains a little over half a digit.
 MAX_ITERATIONS = 100
 
 
 class SimplexVertex(NamedTuple):
-    """A point of the difference, with the point of the first shape that it came from."""
+    """A point of the Minkowski difference, with the point of the first shape that it came from."""
 
     point: Vec3
     on_a: Vec3
 
 
 class Simplex(NamedTuple):
-    """The first ``size`` corners count, and the newest comes first."""
+    """Only the first ``size`` vertices are in use. The newest comes first."""
 
     size: int
-    corners: tuple[SimplexVertex, SimplexVertex, SimplexVertex, SimplexVertex]
+    vertices: tuple[SimplexVertex, SimplexVertex, SimplexVertex, SimplexVertex]
     nearest: SimplexVertex
-    """Its point nearest the origin."""
+    """The point of the simplex that is closest to the origin."""
 
 
 class WitnessPoints(NamedTuple):
+    """The closest points of two shapes, or the deepest points if they overlap."""
+
     separation: float
-    """The distance between two shapes. If negative, the least move that parts them."""
+    """The distance between the shapes. If negative, minus the penetration depth."""
     normal: Vec3
     """Of length 1, from the first towards the second."""
     on_a: Vec3
@@ -48,7 +50,7 @@ class WitnessPoints(NamedTuple):
 
 @formula
 def difference_support(a: Convex, b: Convex, direction: Vec3) -> SimplexVertex:
-    """The farthest point of the cores' difference, which itself is never built."""
+    """The support point of the cores' Minkowski difference. The difference is never built."""
     on_a = core_support(a, direction)
     return SimplexVertex(on_a - core_support(b, -direction), on_a)
 
@@ -59,39 +61,43 @@ def squared_distance(simplex: Simplex) -> float:
 
 
 @formula
-def nearer(first: Simplex, second: Simplex) -> Simplex:
+def closer_of(first: Simplex, second: Simplex) -> Simplex:
     return first if squared_distance(first) <= squared_distance(second) else second
 
 
 @formula
 def reduce_segment(p: SimplexVertex, q: SimplexVertex) -> Simplex:
-    """Keep only the corners that the point nearest the origin needs."""
-    along = q.point - p.point
-    reached, whole = -p.point.dot(along), along.dot(along)
-    if reached <= 0:
+    """Find the point closest to the origin, and keep only the vertices needed to express it."""
+    edge = q.point - p.point
+    projection, length_squared = -p.point.dot(edge), edge.dot(edge)
+    if projection <= 0:
         return Simplex(1, (p, p, p, p), p)
-    if reached >= whole:
+    if projection >= length_squared:
         return Simplex(1, (q, q, q, q), q)
-    # The same point as a lerp gives, but square to the segment however near the origin it is.
-    foot = along.cross(p.point.cross(along)) / whole
-    return Simplex(2, (p, q, q, q), SimplexVertex(foot, lerp(p.on_a, q.on_a, reached / whole)))
+    # The same point as lerp gives, but it stays perpendicular to the edge even very near the
+    # origin.
+    closest = edge.cross(p.point.cross(edge)) / length_squared
+    on_a = lerp(p.on_a, q.on_a, projection / length_squared)
+    return Simplex(2, (p, q, q, q), SimplexVertex(closest, on_a))
 
 
 @formula
 def reduce_triangle(p: SimplexVertex, q: SimplexVertex, r: SimplexVertex) -> Simplex:
+    """The same for a triangle. The weights divided by ``total`` are barycentric coordinates."""
     to_q, to_r = q.point - p.point, r.point - p.point
     normal = to_q.cross(to_r)
-    whole = normal.dot(normal)
-    of_q, of_r = to_r.cross(p.point).dot(normal), p.point.cross(to_q).dot(normal)
-    if of_q <= 0 or of_r <= 0 or of_q + of_r >= whole:
-        return nearer(nearer(reduce_segment(p, q), reduce_segment(p, r)), reduce_segment(q, r))
-    on_a = p.on_a + (q.on_a - p.on_a) * (of_q / whole) + (r.on_a - p.on_a) * (of_r / whole)
-    return Simplex(3, (p, q, r, r), SimplexVertex(normal * (normal.dot(p.point) / whole), on_a))
+    total = normal.dot(normal)
+    weight_q, weight_r = to_r.cross(p.point).dot(normal), p.point.cross(to_q).dot(normal)
+    if weight_q <= 0 or weight_r <= 0 or weight_q + weight_r >= total:
+        best = closer_of(reduce_segment(p, q), reduce_segment(p, r))
+        return closer_of(best, reduce_segment(q, r))
+    on_a = p.on_a + (q.on_a - p.on_a) * (weight_q / total) + (r.on_a - p.on_a) * (weight_r / total)
+    return Simplex(3, (p, q, r, r), SimplexVertex(normal * (normal.dot(p.point) / total), on_a))
 
 
 @formula
 def faces_origin(p: Vec3, q: Vec3, r: Vec3, opposite: Vec3) -> bool:
-    """Whether the origin lies beyond this face of a tetrahedron, or may."""
+    """Whether the origin is outside this face of a tetrahedron. If in doubt, the answer is yes."""
     normal = (q - p).cross(r - p)
     return normal.dot(p) * normal.dot(opposite - p) >= 0
 
@@ -100,76 +106,76 @@ def faces_origin(p: Vec3, q: Vec3, r: Vec3, opposite: Vec3) -> bool:
 def reduce_tetrahedron(
     p: SimplexVertex, q: SimplexVertex, r: SimplexVertex, s: SimplexVertex
 ) -> Simplex:
-    """The origin is on p's side of the face q, r, s, since that is where p was looked for."""
+    """The face q, r, s needs no test: p was found by searching from it towards the origin."""
     best = Simplex(4, (p, q, r, s), SimplexVertex(ZERO, p.on_a))
     for _ in range(3):
         if faces_origin(p.point, q.point, r.point, s.point):
             face = reduce_triangle(p, q, r)
-            best = face if best.size == 4 else nearer(best, face)
+            best = face if best.size == 4 else closer_of(best, face)
         q, r, s = r, s, q
     return best
 
 
 @formula
-def advance(simplex: Simplex, corner: SimplexVertex) -> Simplex:
-    """One iteration: take in a corner, and drop those that are no longer needed."""
-    p, q, r, _ = simplex.corners
+def add_vertex(simplex: Simplex, vertex: SimplexVertex) -> Simplex:
+    """Add a vertex to the simplex, and drop those that are no longer needed."""
+    p, q, r, _ = simplex.vertices
     if simplex.size == 1:
-        return reduce_segment(corner, p)
+        return reduce_segment(vertex, p)
     if simplex.size == 2:
-        return reduce_triangle(corner, p, q)
-    return reduce_tetrahedron(corner, p, q, r)
+        return reduce_triangle(vertex, p, q)
+    return reduce_tetrahedron(vertex, p, q, r)
 
 
 @formula
 def tolerance_of(a: Convex, b: Convex) -> float:
-    size_a, size_b = size_of(a), size_of(b)
-    return PRECISION * min(size_a, size_b) + ROUNDING * (a.position.length() + size_a + size_b)
+    size_a, size_b = bounding_radius(a), bounding_radius(b)
+    largest_coordinate = a.position.length() + size_a + size_b
+    return RELATIVE_TOLERANCE * min(size_a, size_b) + ROUNDING_ERROR * largest_coordinate
 
 
 @formula
-def gjk(a: Convex, b: Convex, enough: float) -> tuple[WitnessPoints, Simplex]:
-    """The gap between the cores, or 0. Stops early once the gap is sure to exceed ``enough``."""
+def gjk(a: Convex, b: Convex, max_separation: float) -> tuple[WitnessPoints, Simplex]:
+    """The gap between the cores, or 0. Stops early if it must exceed ``max_separation``."""
     first = difference_support(a, b, b.position - a.position)
     simplex, tolerance = Simplex(1, (first, first, first, first), first), tolerance_of(a, b)
-    normal, at_least = UP, -math.inf
+    normal, lower_bound = UP, -math.inf
     for _ in range(MAX_ITERATIONS):
-        at_most = simplex.nearest.point.length()
-        if at_most <= tolerance:
+        upper_bound = simplex.nearest.point.length()
+        if upper_bound <= tolerance:
             return WitnessPoints(0.0, normal, simplex.nearest.on_a), simplex
-        direction = simplex.nearest.point / -at_most
-        corner = difference_support(a, b, direction)
-        if -corner.point.dot(direction) > at_least:
-            normal, at_least = direction, -corner.point.dot(direction)
-        if at_least > enough or at_most - at_least <= tolerance:
+        direction = simplex.nearest.point / -upper_bound
+        vertex = difference_support(a, b, direction)
+        if -vertex.point.dot(direction) > lower_bound:
+            normal, lower_bound = direction, -vertex.point.dot(direction)
+        if lower_bound > max_separation or upper_bound - lower_bound <= tolerance:
             break
-        closer = advance(simplex, corner)
+        closer = add_vertex(simplex, vertex)
         # Only rounding can stop the progress, or put the origin inside a simplex despite a gap.
-        if squared_distance(closer) >= squared_distance(simplex) or (
-            closer.size == 4 and at_least > 0
-        ):
+        no_progress = squared_distance(closer) >= squared_distance(simplex)
+        if no_progress or (closer.size == 4 and lower_bound > 0):
             break
         simplex = closer
-    gap = simplex.nearest.point.length() if at_least > 0 else 0.0
+    gap = simplex.nearest.point.length() if lower_bound > 0 else 0.0
     return WitnessPoints(gap, normal, simplex.nearest.on_a), simplex
 
 
 @formula
-def padded(cores: WitnessPoints, a: Convex, b: Convex) -> WitnessPoints:
-    """From the gap between two cores to that between the shapes."""
+def add_radii(cores: WitnessPoints, a: Convex, b: Convex) -> WitnessPoints:
+    """Convert the witness points of two cores to those of the whole shapes."""
     separation, normal, on_a = cores
     return WitnessPoints(separation - a.radius - b.radius, normal, on_a + normal * a.radius)
 
 
 @formula
-def exchanged(nearest: WitnessPoints) -> WitnessPoints:
-    separation, normal, on_a = nearest
+def swapped(witness: WitnessPoints) -> WitnessPoints:
+    separation, normal, on_a = witness
     return WitnessPoints(separation, -normal, on_a + normal * separation)
 
 
 @formula
-def above_plane(origin: Vec3, normal: Vec3, convex: Convex) -> WitnessPoints:
-    """From the plane through ``origin`` to the lowest point of a core."""
+def plane_witness(origin: Vec3, normal: Vec3, convex: Convex) -> WitnessPoints:
+    """The witness points of the plane through ``origin`` and a core."""
     lowest = core_support(convex, -normal)
     height = (lowest - origin).dot(normal)
     return WitnessPoints(height, normal, lowest - normal * height)
@@ -182,7 +188,7 @@ def closest_points(a: Convex, b: Convex) -> WitnessPoints:
     One of the two may be a plane.
     """
     if a.kind == PLANE:
-        return padded(above_plane(a.position, a.axes.y, b), a, b)
+        return add_radii(plane_witness(a.position, a.axes.y, b), a, b)
     if b.kind == PLANE:
-        return padded(exchanged(above_plane(b.position, b.axes.y, a)), a, b)
-    return padded(gjk(a, b, math.inf)[0], a, b)
+        return add_radii(swapped(plane_witness(b.position, b.axes.y, a)), a, b)
+    return add_radii(gjk(a, b, math.inf)[0], a, b)

@@ -1,74 +1,78 @@
-"""The separating axis test for any two boxes or hulls."""
+"""The separating axis test (SAT) for any two boxes or hulls, with Gauss map pruning of edges."""
 
 import math
 from typing import NamedTuple
 
 from physics._compile import formula
-from physics.geometry.narrowphase.boxes import nearest_on_first_line
+from physics.geometry.narrowphase.boxes import closest_on_first_line
 from physics.geometry.narrowphase.gjk import WitnessPoints
-from physics.geometry.narrowphase.sat import PARALLEL
+from physics.geometry.narrowphase.sat import PARALLEL_SINE
 from physics.geometry.shapes.convex import Convex, core_support, gap_along
 from physics.maths.scalar import clamp, sign
 from physics.maths.vector import UP, Vec3
 
-# An axis comes from a row of each shape's features. A shape that had no part in it has this.
-NEITHER = -1
-# Dot products of unit vectors. Two arcs that come this near to crossing are tried to be safe.
-NEARLY_CROSSING = 1e-12
+# An axis records which row of each shape's features it came from. This means no feature.
+NULL_FEATURE = -1
+# For dot products of unit vectors. Two arcs that miss by less than this count as crossing, so that
+# rounding cannot prune the correct axis.
+ARC_TOLERANCE = 1e-12
 
 
-class Search(NamedTuple):
+class AxisSearch(NamedTuple):
     """The best axis so far."""
 
     separation: float
     normal: Vec3
-    of_a: int
-    of_b: int
+    feature_a: int
+    feature_b: int
     tried: int
 
 
-NOTHING_TRIED = Search(-math.inf, UP, NEITHER, NEITHER, 0)
+NO_AXIS = AxisSearch(-math.inf, UP, NULL_FEATURE, NULL_FEATURE, 0)
 
 
 @formula
-def try_axis(a: Convex, b: Convex, direction: Vec3, of_a: int, of_b: int, best: Search) -> Search:
+def try_axis(
+    a: Convex, b: Convex, direction: Vec3, feature_a: int, feature_b: int, best: AxisSearch
+) -> AxisSearch:
     separation = gap_along(a, b, direction)
     if separation > best.separation:
-        return Search(separation, direction, of_a, of_b, best.tried + 1)
-    return Search(best.separation, best.normal, best.of_a, best.of_b, best.tried + 1)
+        return AxisSearch(separation, direction, feature_a, feature_b, best.tried + 1)
+    return AxisSearch(best.separation, best.normal, best.feature_a, best.feature_b, best.tried + 1)
 
 
 @formula
-def try_last_axis(a: Convex, b: Convex, last_axis: Vec3) -> Search:
-    """Bodies move little in a step, so what parted them then will mostly part them now."""
+def try_last_axis(a: Convex, b: Convex, last_axis: Vec3) -> AxisSearch:
+    """Temporal coherence: bodies move little, so the last step's axis usually still works."""
     if last_axis.dot(last_axis) == 0:
-        return NOTHING_TRIED
-    return try_axis(a, b, last_axis, NEITHER, NEITHER, NOTHING_TRIED)
+        return NO_AXIS
+    return try_axis(a, b, last_axis, NULL_FEATURE, NULL_FEATURE, NO_AXIS)
 
 
 @formula
-def try_faces(a: Convex, b: Convex, enough: float, best: Search) -> Search:
+def try_faces(a: Convex, b: Convex, max_separation: float, best: AxisSearch) -> AxisSearch:
     for row in range(a.rows.faces, a.rows.edges):
-        if best.separation <= enough:
-            best = try_axis(a, b, a.axes.undo(a.features[row].normal), row, NEITHER, best)
+        if best.separation <= max_separation:
+            best = try_axis(a, b, a.axes.undo(a.features[row].normal), row, NULL_FEATURE, best)
     for row in range(b.rows.faces, b.rows.edges):
-        if best.separation <= enough:
-            best = try_axis(a, b, -b.axes.undo(b.features[row].normal), NEITHER, row, best)
+        if best.separation <= max_separation:
+            best = try_axis(a, b, -b.axes.undo(b.features[row].normal), NULL_FEATURE, row, best)
     return best
 
 
 @formula
 def straddles(left: Vec3, right: Vec3, edge: Vec3) -> bool:
-    """Whether some direction between two face normals is at right angles to another edge."""
-    return left.dot(edge) * right.dot(edge) <= NEARLY_CROSSING * edge.dot(edge)
+    """Whether some direction between two face normals is perpendicular to another edge."""
+    return left.dot(edge) * right.dot(edge) <= ARC_TOLERANCE * edge.dot(edge)
 
 
 @formula
-def try_edges(a: Convex, b: Convex, enough: float, best: Search) -> Search:
-    """Two edges can touch only along an axis on which each is the outermost part of its shape.
+def try_edges(a: Convex, b: Convex, max_separation: float, best: AxisSearch) -> AxisSearch:
+    """Try the cross products of pairs of edges, with Gauss map pruning.
 
-    An edge is outermost for the arc of directions between the normals of its two faces. Few pairs
-    of arcs cross, so nearly all pairs of edges are pruned by a few dot products.
+    Two edges can touch only along an axis for which each is the supporting feature of its shape. On
+    the Gauss map, an edge is the arc of directions between the normals of its two faces. Few pairs
+    of arcs cross, so a few dot products rule out nearly all pairs of edges.
     """
     to_b = b.axes @ a.axes.transposed()
     for row_a in range(a.rows.edges, a.rows.outlines):
@@ -84,34 +88,36 @@ def try_edges(a: Convex, b: Convex, enough: float, best: Search) -> Search:
                 continue
             axis = along_a.cross(along_b.normalised())
             axis *= sign(axis.dot(left + right))
-            if axis.length() > PARALLEL and axis.dot(edge_b.normal + edge_b.other_normal) < 0:
+            if axis.length() > PARALLEL_SINE and axis.dot(edge_b.normal + edge_b.other_normal) < 0:
                 best = try_axis(a, b, b.axes.undo(axis.normalised()), row_a, row_b, best)
-                if best.separation > enough:
+                if best.separation > max_separation:
                     return best
     return best
 
 
 @formula
-def hull_axis(a: Convex, b: Convex, enough: float, best: Search) -> Search:
-    """The axis of least overlap, or the first on which the gap is more than ``enough``."""
-    best = try_faces(a, b, enough, best)
-    return best if best.separation > enough else try_edges(a, b, enough, best)
+def hull_axis(a: Convex, b: Convex, max_separation: float, best: AxisSearch) -> AxisSearch:
+    """The axis of least penetration, or the first whose gap is more than ``max_separation``."""
+    best = try_faces(a, b, max_separation, best)
+    return best if best.separation > max_separation else try_edges(a, b, max_separation, best)
 
 
 @formula
 def edge_in_world(convex: Convex, row: int) -> tuple[Vec3, Vec3]:
-    """Its start, and the way from there to its end."""
+    """An edge's start, and the vector from its start to its end."""
     edge = convex.features[row]
     return convex.position + convex.axes.undo(edge.point), convex.axes.undo(edge.end - edge.point)
 
 
 @formula
-def deepest_on_axis(a: Convex, b: Convex, axis: Search) -> WitnessPoints:
-    separation, normal, of_a, of_b, _ = axis
-    if of_a == NEITHER:
+def axis_witness(a: Convex, b: Convex, axis: AxisSearch) -> WitnessPoints:
+    """The witness points for the face or the pair of edges that gave an axis."""
+    separation, normal, feature_a, feature_b, _ = axis
+    if feature_a == NULL_FEATURE:
         return WitnessPoints(separation, normal, core_support(a, normal))
-    if of_b == NEITHER:
+    if feature_b == NULL_FEATURE:
         return WitnessPoints(separation, normal, core_support(b, -normal) - normal * separation)
-    (start_a, along_a), (start_b, along_b) = edge_in_world(a, of_a), edge_in_world(b, of_b)
-    crossing = nearest_on_first_line(start_a, along_a, start_b, along_b)
+    start_a, along_a = edge_in_world(a, feature_a)
+    start_b, along_b = edge_in_world(b, feature_b)
+    crossing = closest_on_first_line(start_a, along_a, start_b, along_b)
     return WitnessPoints(separation, normal, start_a + along_a * clamp(crossing, 0.0, 1.0))

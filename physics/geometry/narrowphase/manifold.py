@@ -1,4 +1,4 @@
-"""Contact manifolds: a normal, and a few points that stand for the whole patch of contact."""
+"""Contact manifolds: a normal, and a few points that represent the whole area of contact."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from physics._compile import Record, Table, formula
 from physics.maths.vector import UP, Vec3, lerp
 
-# Rows that a table of points needs. Four clips leave at most 8 corners, or 19 with rounding.
+# The rows needed in a table of points. Four clips leave at most 8 vertices, or 19 with rounding.
 POINT_CAPACITY = 20
 MAX_POINTS = 4
 
@@ -17,14 +17,14 @@ class ManifoldPoint(Record):
 
 
 class Manifold(NamedTuple):
-    """Its points are the first ``size`` rows of the table that the caller lent."""
+    """Its points are the first ``size`` rows of the table that the caller passed in."""
 
     normal: Vec3
     separation: float
     size: int
 
 
-APART = Manifold(UP, math.inf, 0)
+NO_CONTACT = Manifold(UP, math.inf, 0)
 
 
 @formula
@@ -44,16 +44,20 @@ def clip(
     limit: float,
     kept: Table[ManifoldPoint],
 ) -> int:
-    """Cut away the part of a polygon where position · outward > limit. Returns the new size."""
+    """Sutherland-Hodgman clipping against one plane. Returns the number of vertices in ``kept``.
+
+    The part of the polygon where position · outward > limit is removed.
+    """
     count = 0
     for index in range(size):
         start = polygon[index - 1 if index > 0 else size - 1].position
         end = polygon[index].position
-        start_beyond, end_beyond = start.dot(outward) - limit, end.dot(outward) - limit
-        if start_beyond * end_beyond < 0:
-            kept[count].position = lerp(start, end, start_beyond / (start_beyond - end_beyond))
+        start_distance, end_distance = start.dot(outward) - limit, end.dot(outward) - limit
+        if start_distance * end_distance < 0:
+            fraction = start_distance / (start_distance - end_distance)
+            kept[count].position = lerp(start, end, fraction)
             count += 1
-        if end_beyond <= 0:
+        if end_distance <= 0:
             kept[count].position = end
             count += 1
     return count
@@ -77,8 +81,10 @@ def keep_within(points: Table[ManifoldPoint], size: int, margin: float) -> int:
 
 
 @formula
-def merit(points: Table[ManifoldPoint], chosen: int, point: ManifoldPoint, normal: Vec3) -> float:
-    """How much a point would add to those already chosen."""
+def point_score(
+    points: Table[ManifoldPoint], chosen: int, point: ManifoldPoint, normal: Vec3
+) -> float:
+    """How good a point is as the next choice: by depth, then by distance, then by signed area."""
     if chosen == 0:
         return -point.gap
     offset = point.position - points[0].position
@@ -90,14 +96,17 @@ def merit(points: Table[ManifoldPoint], chosen: int, point: ManifoldPoint, norma
 
 @formula
 def reduce_manifold(points: Table[ManifoldPoint], size: int, normal: Vec3) -> int:
-    """Keep the deepest point, the farthest from it, and the farthest on each side of their line."""
+    """Manifold reduction: keep four points that cover a large area.
+
+    They are the deepest point, the farthest from it, and the farthest on each side of their line.
+    """
     if size <= MAX_POINTS:
         return size
     for chosen in range(MAX_POINTS):
-        best, best_merit = chosen, -math.inf
+        best, best_score = chosen, -math.inf
         for index in range(chosen, size):
-            gain = merit(points, chosen, points[index], normal)
-            if gain > best_merit:
-                best, best_merit = index, gain
+            score = point_score(points, chosen, points[index], normal)
+            if score > best_score:
+                best, best_score = index, score
         swap(points[chosen], points[best])
     return MAX_POINTS

@@ -9,10 +9,10 @@ from physics.maths.vector import UP, absolute, greatest_of, largest_axis, least_
 
 @formula
 def sphere_sphere(a: Primitive, b: Primitive, points: Table[ManifoldPoint]) -> Manifold:
-    between = b.position - a.position
-    distance = between.length()
-    # With one centre, every direction is as good; a fixed one keeps the result repeatable.
-    normal = between / distance if distance > 0 else UP
+    offset = b.position - a.position
+    distance = offset.length()
+    # If the centres coincide, any direction is valid. A fixed one keeps the result deterministic.
+    normal = offset / distance if distance > 0 else UP
     gap = distance - a.radius - b.radius
     return single_point(a.position + normal * a.radius, normal, gap, points)
 
@@ -31,9 +31,9 @@ def box_sphere(box: Primitive, sphere: Primitive, points: Table[ManifoldPoint]) 
     distance = outward.length()
     if distance > 0:
         normal = box.axes.undo(outward / distance)
-    else:  # The centre is inside the box, and the way out is through the nearest face.
-        beyond_faces = absolute(centre) - box.half_size
-        face = largest_axis(beyond_faces)
-        normal, distance = box.axes[face] * sign(centre[face]), beyond_faces[face]
-    nearest = sphere.position - normal * distance
-    return single_point(nearest, normal, distance - sphere.radius, points)
+    else:  # The centre is inside the box, so push it out through the closest face.
+        face_distances = absolute(centre) - box.half_size
+        face = largest_axis(face_distances)
+        normal, distance = box.axes[face] * sign(centre[face]), face_distances[face]
+    closest = sphere.position - normal * distance
+    return single_point(closest, normal, distance - sphere.radius, points)

@@ -1,4 +1,4 @@
-"""Questions about one shape: what does a ray, or a sliding shape, hit first? Do two overlap?"""
+"""Ray casts, shape casts and overlap tests against one shape."""
 
 import math
 from dataclasses import dataclass
@@ -8,21 +8,21 @@ import numpy as np
 from physics._support import checks
 from physics.geometry.bounding.aabb import AABB, aabb_of
 from physics.geometry.narrowphase.dispatch import collide
-from physics.geometry.queries.advancement import Motion, TimeOfImpact, first_touch
-from physics.geometry.queries.rays import Ray, first_along
+from physics.geometry.queries.advancement import Motion, TimeOfImpact, first_impact
+from physics.geometry.queries.rays import Ray, closest_ray_hit
 from physics.geometry.shapes.basic import Plane, Shape, as_shape, place, posed_shape
 from physics.geometry.shapes.mesh import TriangleMesh
 from physics.geometry.shapes.table import tight_bounds
 from physics.maths.pose import Pose, as_pose, world_to_local
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_direction, as_vector
 
-# m. A cast with no limit ends here, or rounding alone would tilt a level ray into a plane.
-HORIZON = 1e10
+# m. A cast with no limit ends here. Otherwise rounding could make a ray hit a parallel plane.
+MAX_CAST_DISTANCE = 1e10
 
 
 @dataclass(frozen=True)
 class CastHit:
-    """Where a ray or a sliding shape first meets a surface."""
+    """Where a ray or a cast shape first hits a surface."""
 
     distance: float
     """m along the direction. 0 if it began inside, or touching."""
@@ -39,8 +39,8 @@ def as_ray(origin: VectorLike, direction: VectorLike) -> Ray:
 
 def as_max_distance(max_distance: float) -> float:
     if isinstance(max_distance, float) and max_distance == math.inf:
-        return HORIZON
-    return min(checks.positive("max_distance", max_distance), HORIZON)
+        return MAX_CAST_DISTANCE
+    return min(checks.positive("max_distance", max_distance), MAX_CAST_DISTANCE)
 
 
 def as_bounded(name: str, value: Shape) -> Shape:
@@ -49,11 +49,11 @@ def as_bounded(name: str, value: Shape) -> Shape:
     return value
 
 
-def cast_ray(shape: Shape, pose: Pose, ray: Ray, reach: float) -> CastHit | None:
-    """It is cheaper to bring one ray into the shape's frame than all its parts out of it."""
+def cast_ray(shape: Shape, pose: Pose, ray: Ray, max_distance: float) -> CastHit | None:
+    """Transform the ray into the shape's frame, which is cheaper than transforming every part."""
     origin = world_to_local(pose.position, pose.orientation, ray.origin)
     local = Ray(origin, pose.orientation.conjugate().rotate(ray.direction))
-    distance, normal, part = first_along(shape._table, local, reach)
+    distance, normal, part = closest_ray_hit(shape._table, local, max_distance)
     if part < 0:
         return None
     point = ray.origin + ray.direction * distance
@@ -68,42 +68,43 @@ def raycast(
     direction: VectorLike,
     max_distance: float = math.inf,
 ) -> CastHit | None:
-    """Where a ray first meets a shape, or None. The direction may have any length but 0.
+    """Where a ray first hits a shape, or None. The direction may have any length but 0.
 
     >>> from physics import Sphere
     >>> raycast(Sphere(radius=1), Pose(), origin=(0, 5, 0), direction=(0, -1, 0)).distance
     4.0
     """
-    ray, reach = as_ray(origin, direction), as_max_distance(max_distance)
-    return cast_ray(as_shape("shape", shape), as_pose("pose", pose), ray, reach)
+    ray, max_distance = as_ray(origin, direction), as_max_distance(max_distance)
+    return cast_ray(as_shape("shape", shape), as_pose("pose", pose), ray, max_distance)
 
 
-def sliding(pose: Pose, shift: Vec3 = ZERO) -> Motion:
-    return Motion(pose.position, pose.orientation, shift, ZERO, ZERO)
+def linear_motion(pose: Pose, translation: Vec3 = ZERO) -> Motion:
+    return Motion(pose.position, pose.orientation, translation, ZERO, ZERO)
 
 
 def time_of_impact(
-    shape_a: Shape, move_a: Motion, shape_b: Shape, move_b: Motion
+    shape_a: Shape, motion_a: Motion, shape_b: Shape, motion_b: Motion
 ) -> tuple[TimeOfImpact, int]:
     if isinstance(shape_a, Plane) and isinstance(shape_b, Plane):
         raise ValueError("both shapes are planes; make one of them a Box")
-    return first_touch(shape_a._table, shape_b._table, move_a, move_b)
+    return first_impact(shape_a._table, shape_b._table, motion_a, motion_b)
 
 
 def cast_shape(
-    shape: Shape, pose: Pose, target: Shape, target_pose: Pose, direction: Vec3, reach: float
+    shape: Shape, pose: Pose, target: Shape, target_pose: Pose, direction: Vec3, max_distance: float
 ) -> CastHit | None:
-    move = sliding(pose, direction * reach)
-    (time, normal, point), part = time_of_impact(shape, move, target, sliding(target_pose))
+    motion = linear_motion(pose, direction * max_distance)
+    (time, normal, point), part = time_of_impact(shape, motion, target, linear_motion(target_pose))
     if part < 0:
         return None
-    if time == 0:  # There was no gap to take a normal from, so give the way out, if there is one.
+    # If the shapes start in contact, there is no gap to give a normal. Use the contact normal.
+    if time == 0:
         hollow = isinstance(shape, TriangleMesh) and isinstance(target, TriangleMesh | Plane)
         overlap = None if hollow else collide(shape, pose, target, target_pose)
         normal, point = (
             (direction, point) if overlap is None else (overlap.normal, overlap.points[0])
         )
-    return CastHit(time * reach, point, ZERO - normal, part)
+    return CastHit(time * max_distance, point, ZERO - normal, part)
 
 
 def shapecast(
@@ -115,7 +116,7 @@ def shapecast(
     direction: VectorLike,
     max_distance: float = math.inf,
 ) -> CastHit | None:
-    """Slide a shape along a direction, without turning it, until it touches a target.
+    """Move a shape along a direction, without rotating it, until it touches a target.
 
     >>> from physics import Box, Plane
     >>> above = Pose(position=(0, 5, 0))
@@ -133,9 +134,10 @@ def shapecast(
 
 
 def overlaps(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> bool:
-    """Whether two shapes overlap or touch. Cheaper than ``collide``, which also finds how."""
+    """Whether two shapes overlap or touch. Cheaper than ``collide``, which also finds contacts."""
     a, b = as_shape("shape_a", shape_a), as_shape("shape_b", shape_b)
-    still_a, still_b = sliding(as_pose("pose_a", pose_a)), sliding(as_pose("pose_b", pose_b))
+    still_a = linear_motion(as_pose("pose_a", pose_a))
+    still_b = linear_motion(as_pose("pose_b", pose_b))
     return time_of_impact(a, still_a, b, still_b)[1] >= 0
 
 

@@ -1,7 +1,8 @@
-"""A ray against each kind of convex part, and against a tree of them.
+"""Ray casts against each kind of convex part, and against a BVH of parts.
 
-A ray is origin + t · direction. A convex shape is what a few simple conditions leave, and each
-condition trims the span of t that is inside. The ray hits if anything is left.
+A ray is origin + t · direction. A convex shape is an intersection of simple regions, such as
+half-spaces and slabs. Each region clips the interval of t in which the ray is inside. The ray hits
+the shape if the final interval is not empty.
 """
 
 import math
@@ -10,15 +11,16 @@ from typing import NamedTuple
 from physics._compile import Table, formula, kernel
 from physics.geometry.bounding.aabb import AABB
 from physics.geometry.bounding.bvh import Node
-from physics.geometry.shapes.convex import Convex, size_of, triangle_normal
+from physics.geometry.shapes.convex import Convex, bounding_radius, triangle_normal
 from physics.geometry.shapes.primitive import BOX, CYLINDER, HULL, PLANE, SPHERE, TRIANGLE
 from physics.geometry.shapes.table import ShapeTable, local_part
 from physics.maths.matrix import IDENTITY
 from physics.maths.scalar import sqrt
 from physics.maths.vector import UP, ZERO, Vec3, across
 
-# Of the coordinates. A triangle is this much wider to a ray, so none slips between two.
-SEAM = 1e-13
+# A fraction of the coordinates. Triangles are enlarged by this much, so that rounding cannot let a
+# ray pass between two that share an edge.
+EDGE_TOLERANCE = 1e-13
 
 
 class Ray(NamedTuple):
@@ -38,27 +40,28 @@ MISS = Interval(math.inf, -math.inf, ZERO)
 
 
 @formula
-def below_plane(span: Interval, ray: Ray, outward: Vec3, limit: float) -> Interval:
-    """Trim a span to where point · outward ≤ limit."""
+def clip_to_half_space(interval: Interval, ray: Ray, outward: Vec3, limit: float) -> Interval:
+    """Clip an interval to where point · outward ≤ limit."""
     height, rate = ray.origin.dot(outward) - limit, ray.direction.dot(outward)
     if rate == 0:
-        return span if height <= 0 else MISS
+        return interval if height <= 0 else MISS
     crossing = -height / rate
     if rate > 0:
-        return Interval(span.enter, min(span.leave, crossing), span.normal)
-    return Interval(crossing, span.leave, outward) if crossing >= span.enter else span
+        return Interval(interval.enter, min(interval.leave, crossing), interval.normal)
+    return Interval(crossing, interval.leave, outward) if crossing >= interval.enter else interval
 
 
 @formula
-def between_planes(span: Interval, ray: Ray, axis: Vec3, half: float) -> Interval:
-    return below_plane(below_plane(span, ray, axis, half), ray, -axis, half)
+def clip_to_slab(interval: Interval, ray: Ray, axis: Vec3, half: float) -> Interval:
+    return clip_to_half_space(clip_to_half_space(interval, ray, axis, half), ray, -axis, half)
 
 
 @formula
-def ball_crossings(origin: Vec3, direction: Vec3, radius: float) -> tuple[float, float]:
-    """|origin + t · direction| = radius at t = middle ± √square. Returns middle and square.
+def sphere_roots(origin: Vec3, direction: Vec3, radius: float) -> tuple[float, float]:
+    """|origin + t · direction| = radius at t = middle ± √discriminant. Returns those two values.
 
-    Measuring from the closest approach keeps the digits that the school formula loses far away.
+    Measuring from the closest point of the ray avoids the cancellation that makes the usual
+    quadratic formula inaccurate for a distant sphere.
     """
     middle = -origin.dot(direction) / direction.dot(direction)
     closest = origin + direction * middle
@@ -66,109 +69,110 @@ def ball_crossings(origin: Vec3, direction: Vec3, radius: float) -> tuple[float,
 
 
 @formula
-def within_radius(span: Interval, origin: Vec3, direction: Vec3, radius: float) -> Interval:
-    """Trim a span to a ball. Given vectors with no y, the ball is an endless cylinder."""
+def within_radius(interval: Interval, origin: Vec3, direction: Vec3, radius: float) -> Interval:
+    """Clip an interval to a sphere. If both vectors have y = 0, this is an infinite cylinder."""
     if direction.dot(direction) == 0:
-        return span if origin.length() <= radius else MISS
-    middle, square = ball_crossings(origin, direction, radius)
-    if square < 0:
+        return interval if origin.length() <= radius else MISS
+    middle, discriminant = sphere_roots(origin, direction, radius)
+    if discriminant < 0:
         return MISS
-    enter, leave = middle - sqrt(square), min(span.leave, middle + sqrt(square))
-    if enter < span.enter:
-        return Interval(span.enter, leave, span.normal)
+    enter, leave = middle - sqrt(discriminant), min(interval.leave, middle + sqrt(discriminant))
+    if enter < interval.enter:
+        return Interval(interval.enter, leave, interval.normal)
     return Interval(enter, leave, (origin + direction * enter) / radius)
 
 
 @formula
-def within_cylinder(span: Interval, ray: Ray, radius: float, half_height: float) -> Interval:
-    span = between_planes(span, ray, UP, half_height)
-    return within_radius(span, across(ray.origin, UP), across(ray.direction, UP), radius)
+def clip_to_cylinder(interval: Interval, ray: Ray, radius: float, half_height: float) -> Interval:
+    interval = clip_to_slab(interval, ray, UP, half_height)
+    return within_radius(interval, across(ray.origin, UP), across(ray.direction, UP), radius)
 
 
 @formula
-def within_capsule(span: Interval, ray: Ray, radius: float, half_height: float) -> Interval:
-    """Whichever is entered first: the cylinder, or the ball at either end."""
-    first = within_cylinder(span, ray, radius, half_height)
+def clip_to_capsule(interval: Interval, ray: Ray, radius: float, half_height: float) -> Interval:
+    """Whichever the ray enters first: the cylinder, or the sphere at either end."""
+    first = clip_to_cylinder(interval, ray, radius, half_height)
     for end in (-half_height, half_height):
-        ball = within_radius(span, ray.origin - UP * end, ray.direction, radius)
-        if ball.enter <= ball.leave and (ball.enter < first.enter or first.enter > first.leave):
-            first = ball
+        sphere = within_radius(interval, ray.origin - UP * end, ray.direction, radius)
+        is_earlier = sphere.enter < first.enter or first.enter > first.leave
+        if sphere.enter <= sphere.leave and is_earlier:
+            first = sphere
     return first
 
 
 @formula
-def within_primitive(span: Interval, ray: Ray, convex: Convex) -> Interval:
+def clip_to_convex(interval: Interval, ray: Ray, convex: Convex) -> Interval:
     """The ray is in the shape's own frame."""
     half = convex.half_size
     if convex.kind == PLANE:
-        return below_plane(span, ray, UP, 0.0)
+        return clip_to_half_space(interval, ray, UP, 0.0)
     if convex.kind == SPHERE:
-        return within_radius(span, ray.origin, ray.direction, convex.radius)
+        return within_radius(interval, ray.origin, ray.direction, convex.radius)
     if convex.kind == CYLINDER:
-        return within_cylinder(span, ray, half.x, half.y)
+        return clip_to_cylinder(interval, ray, half.x, half.y)
     if convex.kind == BOX:
         for axis in range(3):
-            span = between_planes(span, ray, IDENTITY[axis], half[axis])
-        return span
+            interval = clip_to_slab(interval, ray, IDENTITY[axis], half[axis])
+        return interval
     if convex.kind == HULL:
         for row in range(convex.rows.faces, convex.rows.edges):
             face = convex.features[row]
-            span = below_plane(span, ray, face.normal, face.point.dot(face.normal))
-        return span
-    return within_capsule(span, ray, convex.radius, half.y)
+            interval = clip_to_half_space(interval, ray, face.normal, face.point.dot(face.normal))
+        return interval
+    return clip_to_capsule(interval, ray, convex.radius, half.y)
 
 
 @formula
-def through_triangle(ray: Ray, triangle: Convex, reach: float) -> Interval:
-    """From either side. The ray meets the triangle's plane, and must then be inside each edge."""
+def ray_triangle(ray: Ray, triangle: Convex, max_t: float) -> Interval:
+    """Intersect the ray with the triangle's plane, from either side, and test the three edges."""
     normal, origin = triangle_normal(triangle), ray.origin - triangle.position
     rate = ray.direction.dot(normal)
     if rate == 0:
         return MISS
     crossing = (triangle.axes.x - origin).dot(normal) / rate
-    if not 0 <= crossing <= reach:
+    if not 0 <= crossing <= max_t:
         return MISS
     point = origin + ray.direction * crossing
-    seam = SEAM * (ray.origin.length() + crossing + size_of(triangle))
-    for corner in range(3):
-        edge = triangle.axes[(corner + 1) % 3] - triangle.axes[corner]
-        if edge.cross(point - triangle.axes[corner]).dot(normal) < -seam * edge.length():
+    tolerance = EDGE_TOLERANCE * (ray.origin.length() + crossing + bounding_radius(triangle))
+    for vertex in range(3):
+        edge = triangle.axes[(vertex + 1) % 3] - triangle.axes[vertex]
+        if edge.cross(point - triangle.axes[vertex]).dot(normal) < -tolerance * edge.length():
             return MISS
     return Interval(crossing, crossing, normal if rate < 0 else -normal)
 
 
 @formula
-def through_part(ray: Ray, convex: Convex, reach: float) -> Interval:
-    """A ray that starts inside enters at once, and the normal points back along it."""
+def ray_part(ray: Ray, convex: Convex, max_t: float) -> Interval:
+    """A ray that starts inside hits at t = 0, with a normal opposite to its direction."""
     if convex.kind == TRIANGLE:
-        return through_triangle(ray, convex, reach)
+        return ray_triangle(ray, convex, max_t)
     local = Ray(convex.axes @ (ray.origin - convex.position), convex.axes @ ray.direction)
-    enter, leave, normal = within_primitive(Interval(0.0, reach, -local.direction), local, convex)
+    enter, leave, normal = clip_to_convex(Interval(0.0, max_t, -local.direction), local, convex)
     return Interval(enter, leave, convex.axes.undo(normal)) if enter <= leave else MISS
 
 
 @formula
-def meets_box(ray: Ray, box: AABB, padding: Vec3, reach: float) -> bool:
-    """The slab test: the same trimming, for a padded box along the axes and with no normal."""
+def ray_hits_aabb(ray: Ray, box: AABB, padding: Vec3, max_t: float) -> bool:
+    """The slab test: clip the interval to the three slabs of a padded AABB."""
     lower, upper = box.lower - padding - ray.origin, box.upper + padding - ray.origin
-    enter, leave = 0.0, reach
+    enter, leave = 0.0, max_t
     for axis in range(3):
         rate = ray.direction[axis]
         if rate != 0:
-            one, other = lower[axis] / rate, upper[axis] / rate
-            enter, leave = max(enter, min(one, other)), min(leave, max(one, other))
+            t_lower, t_upper = lower[axis] / rate, upper[axis] / rate
+            enter, leave = max(enter, min(t_lower, t_upper)), min(leave, max(t_lower, t_upper))
         elif lower[axis] > 0 or upper[axis] < 0:
             return False
     return enter <= leave
 
 
 @formula
-def next_leaf_along(nodes: Table[Node], index: int, ray: Ray, padding: Vec3, reach: float) -> int:
-    """The first leaf from this node on whose padded box the ray meets, or -1."""
+def next_leaf_along(nodes: Table[Node], index: int, ray: Ray, padding: Vec3, max_t: float) -> int:
+    """Stackless BVH traversal: the next leaf whose padded AABB the ray hits, or -1."""
     while index >= 0:
         node = nodes[index]
-        if not meets_box(ray, node.bounds, padding, reach):
-            index = node.after
+        if not ray_hits_aabb(ray, node.bounds, padding, max_t):
+            index = node.escape
         elif node.child > 0:
             index = node.child
         else:
@@ -177,18 +181,19 @@ def next_leaf_along(nodes: Table[Node], index: int, ray: Ray, padding: Vec3, rea
 
 
 @kernel
-def first_along(table: ShapeTable, ray: Ray, reach: float) -> tuple[float, Vec3, int]:
-    """The distance, normal and label of the nearest part hit. With none, the label is -1.
+def closest_ray_hit(table: ShapeTable, ray: Ray, max_t: float) -> tuple[float, Vec3, int]:
+    """The distance, normal and label of the closest part hit. With no hit, the label is -1.
 
-    Each hit shortens the ray, so that the boxes behind it are never opened.
+    Each hit shortens the ray, so that the nodes behind it are skipped.
     """
     nodes, normal, label = table.nodes, ZERO, -1
     size = (nodes[0].bounds.upper - nodes[0].bounds.lower).length()
-    padding = Vec3(1.0, 1.0, 1.0) * (SEAM * (ray.origin.length() + size))
-    leaf = next_leaf_along(nodes, 0, ray, padding, reach)
+    padding = Vec3(1.0, 1.0, 1.0) * (EDGE_TOLERANCE * (ray.origin.length() + size))
+    leaf = next_leaf_along(nodes, 0, ray, padding, max_t)
     while leaf >= 0:
-        span = through_part(ray, local_part(table, leaf), reach)
-        if span.enter <= span.leave:
-            reach, normal, label = span.enter, span.normal, table.parts[nodes[leaf].start].label
-        leaf = next_leaf_along(nodes, nodes[leaf].after, ray, padding, reach)
-    return reach, normal, label
+        interval = ray_part(ray, local_part(table, leaf), max_t)
+        if interval.enter <= interval.leave:
+            max_t, normal = interval.enter, interval.normal
+            label = table.parts[nodes[leaf].start].label
+        leaf = next_leaf_along(nodes, nodes[leaf].escape, ray, padding, max_t)
+    return max_t, normal, label

@@ -1,4 +1,4 @@
-"""Questions about shapes that may be apart: how far, along which axis, and their Minkowski sum."""
+"""Distances, support points, separating axes, and Minkowski sums and differences of shapes."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from physics.geometry.shapes.custom import MAX_GIVEN_POINTS
 from physics.geometry.shapes.hull import ConvexHull
 from physics.geometry.shapes.mesh import TriangleMesh
 from physics.geometry.shapes.polytopes import Floats
-from physics.geometry.shapes.table import EVERYWHERE, next_leaf, part_at
+from physics.geometry.shapes.table import INFINITE_AABB, next_leaf, part_at
 from physics.maths.pose import Pose, as_pose
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_direction
 
@@ -37,12 +37,12 @@ class Separation:
     normal: Vec3
     """Of length 1, from the first shape towards the second."""
     gap: float
-    """Between the shadows on that axis. If negative, the shapes overlap by just that depth."""
+    """Between the projections on that axis. If negative, minus the penetration depth."""
     axes_tried: int
 
 
 def distance(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> Gap:
-    """The nearest points of two shapes, by GJK. If they overlap: 0, and a point of contact.
+    """The closest points of two shapes, by GJK. If they overlap: 0, and a point of contact.
 
     >>> from physics import Sphere
     >>> distance(Sphere(radius=1), Pose(), Box(size=(1, 1, 1)), Pose(position=(3, 0, 0))).distance
@@ -67,23 +67,23 @@ def support(shape: Shape, pose: Pose, direction: VectorLike) -> Vec3:
     as_pose("pose", pose)
     direction = as_direction("direction", direction)
     if isinstance(shape, TriangleMesh):
-        corners = shape.vertices[shape.faces.ravel()]
-        heights = corners @ np.array(pose.orientation.conjugate().rotate(direction))
-        return pose.to_world(corners[heights.argmax()])
+        vertices = shape.vertices[shape.faces.ravel()]
+        projections = vertices @ np.array(pose.orientation.conjugate().rotate(direction))
+        return pose.to_world(vertices[projections.argmax()])
     posed, nodes, points = posed_shape(shape, pose), shape._table.nodes, []
-    leaf = next_leaf(nodes, 0, EVERYWHERE)
+    leaf = next_leaf(nodes, 0, INFINITE_AABB)
     while leaf >= 0:
         points.append(convex.support(part_at(posed, leaf), direction))
-        leaf = next_leaf(nodes, nodes[leaf].after, EVERYWHERE)
+        leaf = next_leaf(nodes, nodes[leaf].escape, INFINITE_AABB)
     return max(points, key=direction.dot)
 
 
 def separating_axis(
     shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose, *, first: VectorLike | None = None
 ) -> Separation:
-    """The first axis found that parts two boxes or hulls, or else the axis of least overlap.
+    """The first axis found that separates two boxes or hulls, or the axis of least penetration.
 
-    Pass the last answer's normal as ``first``: if it still parts them, one test is enough.
+    Pass the last result's normal as ``first``. If it still separates them, one test is enough.
 
     >>> cube = Box(size=(1, 1, 1))
     >>> separating_axis(cube, Pose(), cube, Pose(position=(0, 0, 3)), first=(0, 0, 1))
@@ -97,13 +97,13 @@ def separating_axis(
 
 def minkowski_sum(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> ConvexHull:
     """Every a + b, for two boxes or hulls."""
-    a, b = map(_corners, as_polytopes(shape_a, pose_a, shape_b, pose_b))
+    a, b = map(_vertices, as_polytopes(shape_a, pose_a, shape_b, pose_b))
     return _hull_of_sums(a, b)
 
 
 def minkowski_difference(shape_a: Shape, pose_a: Pose, shape_b: Shape, pose_b: Pose) -> ConvexHull:
-    """Every a - b, for two boxes or hulls. It holds the origin just when they overlap."""
-    a, b = map(_corners, as_polytopes(shape_a, pose_a, shape_b, pose_b))
+    """Every a - b, for two boxes or hulls. It contains the origin if and only if they overlap."""
+    a, b = map(_vertices, as_polytopes(shape_a, pose_a, shape_b, pose_b))
     return _hull_of_sums(a, -b)
 
 
@@ -120,10 +120,10 @@ def as_polytopes(
     return only_part(shape_a, pose_a), only_part(shape_b, pose_b)
 
 
-def _corners(polytope: convex.Convex) -> Floats:
+def _vertices(polytope: convex.Convex) -> Floats:
     local = polytope.features.array["point"][polytope.rows.vertices : polytope.rows.faces]
-    corners: Floats = local @ np.array(polytope.axes) + np.array(polytope.position)
-    return corners
+    vertices: Floats = local @ np.array(polytope.axes) + np.array(polytope.position)
+    return vertices
 
 
 def _hull_of_sums(a: Floats, b: Floats) -> ConvexHull:

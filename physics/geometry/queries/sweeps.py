@@ -1,10 +1,10 @@
-"""A shape in steady motion over one step."""
+"""A shape that moves with constant linear and angular velocity over one step."""
 
 from dataclasses import dataclass
 
 from physics._support import checks
 from physics.geometry.bounding.aabb import AABB
-from physics.geometry.queries.advancement import Motion, frame_at, lever_of
+from physics.geometry.queries.advancement import Motion, frame_at, max_radius
 from physics.geometry.queries.casts import bounding_box
 from physics.geometry.shapes.basic import Plane, Shape, as_shape
 from physics.geometry.shapes.mesh import TriangleMesh
@@ -17,10 +17,10 @@ AT_ORIGIN = Pose()
 
 @dataclass(frozen=True, init=False)
 class Sweep:
-    """From a pose, a shape moves by ``shift`` and turns by ``turn``: an axis times an angle.
+    """From a pose, a shape translates by ``shift`` and rotates by ``turn``: an axis times an angle.
 
-    For a body, those are its velocity and angular velocity times the time step. It turns about
-    its centre of mass; a mesh turns about its origin.
+    For a body, those are its velocity and angular velocity times the time step. It rotates about
+    its centre of mass; a mesh rotates about its origin.
     """
 
     shape: Shape
@@ -44,7 +44,7 @@ class Sweep:
             raise ValueError("turn must be zero for a Plane, whose far parts would move endlessly")
 
     @property
-    def _move(self) -> Motion:
+    def _motion(self) -> Motion:
         pivot = ZERO if isinstance(self.shape, TriangleMesh) else self.shape.centre_of_mass
         return Motion(
             self.pose.to_world(pivot), self.pose.orientation, self.shift, self.turn, pivot
@@ -54,16 +54,19 @@ class Sweep:
         """From the start at 0 to the end at 1."""
         fraction = checks.number("fraction", fraction)
         orientation = orientation_after(self.pose.orientation, self.turn, fraction)
-        return Pose(frame_at(self._move, fraction)[0], orientation)
+        return Pose(frame_at(self._motion, fraction)[0], orientation)
 
     def bounds(self) -> AABB:
-        """A box that holds the shape all the way. If two of these are apart, nothing is hit."""
+        """The swept AABB, which contains the whole motion. If two are apart, nothing is hit."""
         ends = bounding_box(self.shape, self.pose).joined(bounding_box(self.shape, self.pose_at(1)))
         if not any(self.turn):
             return ends
-        start, _, shift, turn, pivot = self._move
-        lever = lever_of(bounding_box(self.shape, AT_ORIGIN), pivot)
-        # A turning point leaves the straight line between its ends by at most r θ² / 8.
-        bulged = ends.padded(lever * turn.dot(turn) / 8)
-        proof = AABB.around([start, start + shift]).padded(lever)
-        return AABB(greatest_of(bulged.lower, proof.lower), least_of(bulged.upper, proof.upper))
+        start, _, translation, rotation, pivot = self._motion
+        radius = max_radius(bounding_box(self.shape, AT_ORIGIN), pivot)
+        # A rotating point is at most r θ² / 8 from the straight line between its end positions.
+        around_arcs = ends.padded(radius * rotation.dot(rotation) / 8)
+        around_pivot = AABB.around([start, start + translation]).padded(radius)
+        return AABB(
+            greatest_of(around_arcs.lower, around_pivot.lower),
+            least_of(around_arcs.upper, around_pivot.upper),
+        )

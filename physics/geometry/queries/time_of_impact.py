@@ -1,6 +1,6 @@
-"""When, within a step, do two moving shapes first touch? Four answers, from rough to sure.
+"""The time of impact of two moving shapes, by four methods, from approximate to reliable.
 
-Each is a fraction of the step from 0 to 1, or None if the method sees no touch.
+Each returns a fraction of the step from 0 to 1, or None if the method finds no impact.
 """
 
 from physics._support import checks
@@ -9,12 +9,12 @@ from physics.geometry.queries.rays import Ray
 from physics.geometry.queries.sweeps import AT_ORIGIN, Sweep
 from physics.maths.vector import UP
 
-# A float has no digits left for more.
+# A float has 52 bits of fraction, so more halvings would change nothing.
 MAX_HALVINGS = 52
 
 
 def safe_time_step(smallest_size: float, top_speed: float) -> float:
-    """The longest step in which nothing can cross the thinnest body. The speed is a relative one.
+    """The longest step in which nothing can tunnel through the thinnest body, at a relative speed.
 
     >>> safe_time_step(smallest_size=0.02, top_speed=200)
     0.0001
@@ -33,9 +33,9 @@ def overlap_at(a: Sweep, b: Sweep, fraction: float) -> bool:
 
 
 def impact_by_bisection(a: Sweep, b: Sweep, *, halvings: int = 20) -> float | None:
-    """Halve the span between a time apart and a time in overlap. The error is at most 2⁻ⁿ.
+    """Halve the interval between a time apart and a time in overlap. The error is at most 2⁻ⁿ.
 
-    It needs an overlap at the end of the step, so it misses a shape that passes right through.
+    It needs an overlap at the end of the step, so it misses a shape that passes completely through.
     """
     check_sweeps(a, b)
     checks.between("halvings", checks.count("halvings", halvings), 1, MAX_HALVINGS)
@@ -54,23 +54,23 @@ def impact_by_bisection(a: Sweep, b: Sweep, *, halvings: int = 20) -> float | No
 
 
 def impact_by_centre_line(a: Sweep, b: Sweep) -> float | None:
-    """When a's centre enters b, along the straight line that b sees between its two ends.
+    """When a's centre enters b, along the straight line between its end positions in b's frame.
 
-    Good for a bullet. For anything wide it is late, and it misses a graze.
+    This suits a bullet. For a wide shape the result is late, and a grazing impact is missed.
     """
     check_sweeps(a, b)
-    centre = a._move.start
+    centre = a._motion.start
     start, end = b.pose.to_local(centre), b.pose_at(1).to_local(centre + a.shift)
-    ray, reach = (Ray(start, end - start), 1.0) if end != start else (Ray(start, UP), 0.0)
-    hit = cast_ray(b.shape, AT_ORIGIN, ray, reach)
+    ray, max_t = (Ray(start, end - start), 1.0) if end != start else (Ray(start, UP), 0.0)
+    hit = cast_ray(b.shape, AT_ORIGIN, ray, max_t)
     return None if hit is None else hit.distance
 
 
 def impact_by_minkowski_ray(a: Sweep, b: Sweep) -> float | None:
-    """When a ray from the origin along b's shift minus a's enters the difference a - b.
+    """When a ray from the origin along b's shift minus a's enters the Minkowski difference a - b.
 
-    That is exact, but only while nothing turns. The difference is never built: GJK gives a plane
-    that touches it, the ray goes on to that plane, and so on until it arrives.
+    This is exact, but only without rotation. The difference is never built: GJK gives a supporting
+    plane, the ray advances to that plane, and this repeats until the ray reaches the surface.
     """
     check_sweeps(a, b)
     if any(a.turn) or any(b.turn):
@@ -82,7 +82,9 @@ def impact_by_minkowski_ray(a: Sweep, b: Sweep) -> float | None:
 
 
 def impact_by_advancement(a: Sweep, b: Sweep) -> float | None:
-    """Step on by the gap over the fastest that it could close, turning included, until it is 0.
+    """Conservative advancement: step by the gap divided by a bound on the closing speed.
+
+    The bound includes rotation. The steps repeat until the gap is 0.
 
     >>> from physics import Box, Pose, Sphere
     >>> bullet = Sweep(Sphere(radius=0.5), Pose(position=(-3, 0, 0)), shift=(8, 0, 0))
@@ -90,5 +92,5 @@ def impact_by_advancement(a: Sweep, b: Sweep) -> float | None:
     0.25
     """
     check_sweeps(a, b)
-    meeting, part = time_of_impact(a.shape, a._move, b.shape, b._move)
-    return None if part < 0 else meeting.time
+    impact, part = time_of_impact(a.shape, a._motion, b.shape, b._motion)
+    return None if part < 0 else impact.time

@@ -17,12 +17,12 @@ from physics.maths.pose import Pose
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_vector
 from physics.mechanics.inertia import box_inertia, capsule_inertia, cylinder_inertia, sphere_inertia
 
-# m. Inside these, an inertia (a length squared) and its determinant stay far from overflow.
-SMALLEST, LARGEST = 1e-9, 1e9
+# m. Within these limits, an inertia (a length squared) and its determinant cannot overflow.
+MIN_LENGTH, MAX_LENGTH = 1e-9, 1e9
 
 
 class Shape(ABC):
-    """What all shapes share. Not for subclassing outside the engine."""
+    """The base class of all shapes. Do not subclass it outside the engine."""
 
     @property
     @abstractmethod
@@ -31,7 +31,7 @@ class Shape(ABC):
 
     @property
     def centre_of_mass(self) -> Vec3:
-        """That of a uniform body, in its own frame."""
+        """The centre of mass of a uniform body, in its own frame."""
         return ZERO
 
     @abstractmethod
@@ -40,25 +40,26 @@ class Shape(ABC):
 
     @abstractmethod
     def _primitive(self) -> Primitive:
-        """This shape at the origin."""
+        """This shape as a primitive at the origin."""
 
     @property
     def _inner_radius(self) -> float:
-        """m from the middle to the nearest surface, in its thinnest part."""
+        """The distance in m from the centre to the closest surface, in the thinnest part."""
         primitive = self._primitive()
         return min(primitive.half_size) + primitive.radius
 
     @cached_property
     def _table(self) -> ShapeTable:
-        """Its convex parts."""
+        """The shape's convex parts, with their BVH."""
         return single_part(self._primitive(), Table(Feature))
 
     def __getstate__(self) -> dict[str, Any]:
-        """The store is large, and is made again when it is needed."""
+        """Leave out the shape table, which is large and is rebuilt when it is needed."""
         return {name: value for name, value in vars(self).items() if name != "_table"}
 
 
 def place(shape: Shape, pose: Pose) -> Primitive:
+    """The shape's primitive at a pose."""
     axes = pose.orientation.to_matrix().transposed()
     primitive = shape._primitive()
     return primitive._replace(position=pose.position + axes.undo(primitive.position), axes=axes)
@@ -78,12 +79,12 @@ def as_shape(name: str, value: Shape) -> Shape:
 
 
 def _length(name: str, value: float) -> float:
-    return checks.between(name, checks.positive(name, value), SMALLEST, LARGEST)
+    return checks.between(name, checks.positive(name, value), MIN_LENGTH, MAX_LENGTH)
 
 
 @dataclass(frozen=True)
 class Sphere(Shape):
-    """A ball centred on the origin."""
+    """A solid sphere centred on the origin."""
 
     radius: float
 
@@ -152,7 +153,7 @@ class Cylinder(Shape):
 
 @dataclass(frozen=True)
 class Capsule(Shape):
-    """A cylinder along y with half a ball on each end: ``height + 2 * radius`` from tip to tip."""
+    """A cylinder along y with a hemisphere on each end. Its length is ``height + 2 * radius``."""
 
     radius: float
     height: float
@@ -174,7 +175,7 @@ class Capsule(Shape):
 
 @dataclass(frozen=True)
 class Plane(Shape):
-    """Everything at or below y = 0: an endless floor. Turn it to make a slope or a wall."""
+    """The half-space y ≤ 0: an infinite floor. Rotate it to make a slope or a wall."""
 
     @property
     def volume(self) -> float:

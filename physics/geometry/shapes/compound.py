@@ -9,17 +9,17 @@ import numpy as np
 
 from physics._compile import Table
 from physics._support import checks
-from physics.geometry.shapes.basic import LARGEST, Plane, Shape, as_shape, only_part
+from physics.geometry.shapes.basic import MAX_LENGTH, Plane, Shape, as_shape, only_part
 from physics.geometry.shapes.convex import Feature
 from physics.geometry.shapes.custom import CustomShape
 from physics.geometry.shapes.mesh import TriangleMesh
-from physics.geometry.shapes.polytopes import Mass
+from physics.geometry.shapes.polytopes import MassProperties
 from physics.geometry.shapes.primitive import COMPOUND, Primitive
 from physics.geometry.shapes.table import (
     Part,
     ShapeTable,
     bounds_in_frame,
-    under_tree,
+    build_shape_table,
 )
 from physics.maths.matrix import IDENTITY
 from physics.maths.pose import Pose
@@ -50,9 +50,9 @@ class Compound(CustomShape):
         self._parts = tuple(_as_part(f"parts[{index}]", part) for index, part in given)
         if not self._parts:
             raise ValueError("parts is empty; give at least one (shape, Pose) pair")
-        inner = [shape for shape, _ in self._parts if isinstance(shape, Compound)]
-        self._nesting = 1 + max((shape._nesting for shape in inner), default=0)
-        self._count = len(self._parts) + sum(shape._count - 1 for shape in inner)
+        nested = [shape for shape, _ in self._parts if isinstance(shape, Compound)]
+        self._nesting = 1 + max((shape._nesting for shape in nested), default=0)
+        self._count = len(self._parts) + sum(shape._count - 1 for shape in nested)
         if self._nesting > MAX_NESTING:
             raise ValueError(
                 f"parts nest compounds more than {MAX_NESTING} deep, which is the limit; "
@@ -72,29 +72,29 @@ class Compound(CustomShape):
         return self._parts
 
     def _pieces(self, frame: Pose) -> Iterator[tuple[Shape, Pose]]:
-        """The convex shapes at every depth, when this compound is at ``frame``."""
+        """The convex shapes at every level of nesting, when this compound is at ``frame``."""
         for shape, pose in self._parts:
             pose = Pose(frame.to_world(pose.position), frame.orientation * pose.orientation)
             yield from shape._pieces(pose) if isinstance(shape, Compound) else [(shape, pose)]
 
     @cached_property
-    def _mass(self) -> Mass:
+    def _mass(self) -> MassProperties:
         volume = sum(shape.volume for shape, _ in self._parts)
-        shares = [shape.volume / volume for shape, _ in self._parts]
+        fractions = [shape.volume / volume for shape, _ in self._parts]
         centres = [pose.to_world(shape.centre_of_mass) for shape, pose in self._parts]
-        centre = sum((at * share for at, share in zip(centres, shares, strict=True)), ZERO)
+        centre = sum((c * fraction for c, fraction in zip(centres, fractions, strict=True)), ZERO)
         inertia = IDENTITY * 0.0
-        for (shape, pose), share, at in zip(self._parts, shares, centres, strict=True):
-            own = rotate_tensor(pose.orientation.to_matrix(), shape.inertia(share))
-            inertia += parallel_axis(own, share, at - centre)
-        return Mass(volume, centre, inertia)
+        for (shape, pose), fraction, c in zip(self._parts, fractions, centres, strict=True):
+            rotated = rotate_tensor(pose.orientation.to_matrix(), shape.inertia(fraction))
+            inertia += parallel_axis(rotated, fraction, c - centre)
+        return MassProperties(volume, centre, inertia)
 
     @property
     def _inner_radius(self) -> float:
         return min(shape._inner_radius for shape, _ in self._parts)
 
     def _primitive(self) -> Primitive:
-        return self._boxed(COMPOUND)
+        return self._bounding_primitive(COMPOUND)
 
     @cached_property
     def _table(self) -> ShapeTable:
@@ -110,7 +110,7 @@ class Compound(CustomShape):
             part.label = index
             parts.array["rows"][index] = np.add(convex.rows, starts[shape])
             bounds.append(bounds_in_frame(convex, ZERO, IDENTITY))
-        return under_tree(parts, np.array(bounds), features)
+        return build_shape_table(parts, np.array(bounds), features)
 
 
 def _as_part(name: str, value: Any) -> tuple[Shape, Pose]:
@@ -119,5 +119,5 @@ def _as_part(name: str, value: Any) -> tuple[Shape, Pose]:
         kind = type(shape).__name__
         raise ValueError(f"{name} is a {kind}, which cannot be a part; add it as a body of its own")
     pose = checks.instance(f"{name}'s pose", pose, Pose, "Pose(position=(1, 0, 0))")
-    checks.between(f"{name}'s distance from the origin", pose.position.length(), 0, LARGEST)
+    checks.between(f"{name}'s distance from the origin", pose.position.length(), 0, MAX_LENGTH)
     return shape, pose

@@ -8,7 +8,13 @@ from numpy.typing import ArrayLike
 from physics._compile import Table
 from physics.geometry.shapes.convex import Feature
 from physics.geometry.shapes.custom import CustomShape, as_coordinates
-from physics.geometry.shapes.polytopes import Floats, Indices, Mass, convex_hull, enclosed_mass
+from physics.geometry.shapes.polytopes import (
+    Floats,
+    Indices,
+    MassProperties,
+    convex_hull,
+    enclosed_mass,
+)
 from physics.geometry.shapes.primitive import HULL, Primitive
 from physics.geometry.shapes.table import (
     ShapeTable,
@@ -19,7 +25,7 @@ from physics.maths.vector import Vec3
 
 
 class ConvexHull(CustomShape):
-    """The smallest convex shape that holds some points, given as a list or array of shape (n, 3).
+    """The smallest convex shape that contains some points, given as a list or array (n, 3).
 
     >>> wedge = ConvexHull([(0, 0, 0), (3, 0, 0), (0, 2, 0), (0, 0, 1), (0.1, 0.1, 0.1)])
     >>> wedge, round(wedge.volume, 9)
@@ -34,7 +40,7 @@ class ConvexHull(CustomShape):
 
     @property
     def vertices(self) -> Floats:
-        """(n, 3): those of the points that are corners of the hull."""
+        """(n, 3): the given points that are vertices of the hull."""
         return self._polytope.vertices.copy()
 
     @property
@@ -43,7 +49,7 @@ class ConvexHull(CustomShape):
         return self._polytope.triangles.copy()
 
     @cached_property
-    def _mass(self) -> Mass:
+    def _mass(self) -> MassProperties:
         return enclosed_mass(self._polytope.vertices, self._polytope.triangles)
 
     @property
@@ -53,7 +59,7 @@ class ConvexHull(CustomShape):
         return float(((faces["point"] - self.centre_of_mass) * faces["normal"]).sum(axis=1).min())
 
     def _primitive(self) -> Primitive:
-        return self._boxed(HULL)
+        return self._bounding_primitive(HULL)
 
     @cached_property
     def _table(self) -> ShapeTable:

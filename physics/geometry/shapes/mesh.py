@@ -7,34 +7,36 @@ from numpy.typing import ArrayLike
 
 from physics._compile import Table
 from physics.geometry.shapes.convex import Feature
-from physics.geometry.shapes.custom import CustomShape, as_coordinates, refuse_more
-from physics.geometry.shapes.polytopes import Floats, Indices, Mass, enclosed_mass
+from physics.geometry.shapes.custom import CustomShape, as_coordinates, check_row_limit
+from physics.geometry.shapes.polytopes import Floats, Indices, MassProperties, enclosed_mass
 from physics.geometry.shapes.primitive import MESH, TRIANGLE, Primitive
 from physics.geometry.shapes.table import (
     Part,
     ShapeTable,
-    under_tree,
+    build_shape_table,
 )
 
 MAX_TRIANGLES = 1_000_000
-# Of its longest side. A triangle no higher than this has no area, and no normal worth the name.
-SLIVER = 1e-9
+# A triangle is degenerate if its height is at most this fraction of its longest edge. Its normal
+# would be mostly rounding error, so it is left out.
+DEGENERATE_TOLERANCE = 1e-9
 
 
 class TriangleMesh(CustomShape):
-    """A surface for scenery. It is hollow, and both sides of each triangle are solid to the touch.
+    """A surface for scenery. It is hollow, and bodies collide with both sides of each triangle.
 
-    ``vertices`` has shape (n, 3), and each row of ``faces`` names three of them, from 0.
+    ``vertices`` has shape (n, 3). Each row of ``faces`` holds three vertex indices, counted from 0.
     """
 
     def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
-        refuse_more("faces", faces, MAX_TRIANGLES)
+        check_row_limit("faces", faces, MAX_TRIANGLES)
         self._vertices = as_coordinates("vertices", vertices, least=3)
         self._faces = _as_faces(faces, len(self._vertices))
         corners = self._vertices[self._faces]
-        sides = corners - np.roll(corners, 1, axis=1)
-        twice_area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1)
-        self._with_area = np.flatnonzero(twice_area > SLIVER * (sides**2).sum(axis=2).max(axis=1))
+        edges = corners - np.roll(corners, 1, axis=1)
+        twice_area = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1)
+        longest_squared = (edges**2).sum(axis=2).max(axis=1)
+        self._with_area = np.flatnonzero(twice_area > DEGENERATE_TOLERANCE * longest_squared)
         if len(self._with_area) == 0:
             raise ValueError("faces all have zero area; each needs three vertices not in a line")
 
@@ -50,15 +52,16 @@ class TriangleMesh(CustomShape):
         return self._faces.copy()
 
     @cached_property
-    def _mass(self) -> Mass:
-        """On a closed surface, each edge is walked as often one way as the other."""
-        places = np.unique(self._vertices + 0.0, axis=0, return_inverse=True)[1].ravel()
-        starts = places[self._faces]  # Vertices at one place count as one.
+    def _mass(self) -> MassProperties:
+        """A surface is closed if its faces use each edge equally often in both directions."""
+        welded = np.unique(self._vertices + 0.0, axis=0, return_inverse=True)[1].ravel()
+        starts = welded[self._faces]  # Vertices at the same position count as one.
         ends, base = np.roll(starts, 1, axis=1), len(self._vertices)
-        forth, back = np.sort(starts * base + ends, None), np.sort(ends * base + starts, None)
+        forward, backward = np.sort(starts * base + ends, None), np.sort(ends * base + starts, None)
         with np.errstate(divide="ignore", invalid="ignore"):
             mass = enclosed_mass(self._vertices, self._faces)
-        if (forth != back).any() or mass.volume <= SLIVER * np.ptp(self._vertices, 0).max() ** 3:
+        min_volume = DEGENERATE_TOLERANCE * np.ptp(self._vertices, 0).max() ** 3
+        if (forward != backward).any() or mass.volume <= min_volume:
             raise ValueError(
                 "this TriangleMesh encloses no volume: it is open, or its faces do not all wind "
                 "the same way; close it, or ask ConvexHull(mesh.vertices)"
@@ -66,7 +69,7 @@ class TriangleMesh(CustomShape):
         return mass
 
     def _primitive(self) -> Primitive:
-        return self._boxed(MESH)
+        return self._bounding_primitive(MESH)
 
     @cached_property
     def _table(self) -> ShapeTable:
@@ -76,7 +79,7 @@ class TriangleMesh(CustomShape):
         columns["kind"], columns["label"] = TRIANGLE, self._with_area
         columns["position"], columns["axes"] = corners[:, 0], corners - corners[:, :1]
         columns["half_size"] = np.abs(columns["axes"]).max(axis=1)
-        return under_tree(parts, bounds, Table(Feature))
+        return build_shape_table(parts, bounds, Table(Feature))
 
 
 def _as_faces(value: ArrayLike, vertices: int) -> Indices:

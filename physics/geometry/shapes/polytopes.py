@@ -1,4 +1,4 @@
-"""From a cloud of points to the vertices, faces and edges of its hull, and on to its mass."""
+"""The convex hull of a set of points: its vertices, faces and edges, and its mass properties."""
 
 from functools import cache
 from itertools import product
@@ -16,13 +16,14 @@ Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.int64]
 
 MAX_VERTICES = 5_000
-# Of the hull's longest side. A cloud no thicker is flat: single precision rounds by as much.
-FLAT = 1e-6
-# Of the same. Vertices this near a face's plane count as its corners, so that a face that
-# rounding has creased still bears a body as a whole.
-CREASE = 1e-4
-# A face with more corners touches with the ones that span it best.
-MAX_CORNERS = 32
+# A fraction of the hull's longest side. A set of points that is no thicker than this is flat,
+# because single-precision input has rounding errors of this size.
+FLATNESS_TOLERANCE = 1e-6
+# A fraction of the hull's longest side. Vertices this close to a face's plane belong to the face. A
+# face that rounding has bent slightly then still supports a body over its whole area.
+COPLANAR_TOLERANCE = 1e-4
+# A face with more vertices is approximated, for contacts, by those that cover it best.
+MAX_FACE_VERTICES = 32
 
 
 class Polytope(NamedTuple):
@@ -36,7 +37,8 @@ class Polytope(NamedTuple):
 def convex_hull(points: Floats) -> Polytope:
     from scipy.spatial import ConvexHull, QhullError  # Slow to import, and seldom needed.
 
-    # Qhull's tolerances follow the coordinates, so a small hull far away would lose its detail.
+    # Qhull's tolerances grow with the coordinates, so a small hull far from the origin would lose
+    # detail.
     centred = points - (points.min(axis=0) + points.max(axis=0)) / 2
     size = float(np.ptp(centred, axis=0).max())
     _refuse_flat(centred, size)
@@ -62,7 +64,7 @@ def convex_hull(points: Floats) -> Polytope:
 def _refuse_flat(points: Floats, size: float) -> None:
     spread = points - points.mean(axis=0)
     directions = np.linalg.eigh(spread.T @ spread)[1]
-    dimensions = int((np.ptp(spread @ directions, axis=0) > FLAT * size).sum())
+    dimensions = int((np.ptp(spread @ directions, axis=0) > FLATNESS_TOLERANCE * size).sum())
     if dimensions < 3:
         where = ("at one place", "on one line", "in one plane")[dimensions]
         raise ValueError(
@@ -74,45 +76,50 @@ def _refuse_flat(points: Floats, size: float) -> None:
 def _features(
     vertices: Floats, triangles: Indices, normals: Floats, neighbours: Indices, size: float
 ) -> tuple[Table[Feature], Rows]:
-    """Qhull gives the triangles of one flat face the very same normal."""
+    """Merge coplanar triangles into faces. Qhull gives such triangles exactly the same normal."""
     faces = np.sort(np.unique(normals, axis=0, return_index=True)[1])
     anchors = vertices[triangles[faces, 0]]
-    outlines = [
-        _outline(vertices[(vertices - anchor) @ normal > -CREASE * size], normal, CREASE * size)
+    tolerance = COPLANAR_TOLERANCE * size
+    polygons = [
+        _face_polygon(vertices[(vertices - anchor) @ normal > -tolerance], normal, tolerance)
         for anchor, normal in zip(anchors, normals[faces], strict=True)
     ]
-    counts = np.array([len(outline) for outline in outlines])
+    counts = np.array([len(polygon) for polygon in polygons])
     is_edge = (normals[neighbours] != normals[:, None]).any(axis=2)
     triangle, opposite = np.nonzero(is_edge & (neighbours > np.arange(len(triangles))[:, None]))
-    start, end = (vertices[triangles[triangle, (opposite + turn) % 3]] for turn in (1, 2))
+    start, end = (vertices[triangles[triangle, (opposite + offset) % 3]] for offset in (1, 2))
 
     rows = Rows(*np.cumsum([0, len(vertices), len(faces), len(start)]).tolist())
     features = Table(Feature, rows.outlines + int(counts.sum()))
-    features.array["point"] = np.concatenate([vertices, anchors, start, *outlines])
+    features.array["point"] = np.concatenate([vertices, anchors, start, *polygons])
     of_faces, of_edges = np.split(features.array, rows[1:])[1:3]
-    of_faces["normal"], of_faces["corners"] = normals[faces], counts
-    of_faces["outline"] = rows.outlines + np.cumsum(counts) - counts
+    of_faces["normal"], of_faces["vertex_count"] = normals[faces], counts
+    of_faces["polygon_start"] = rows.outlines + np.cumsum(counts) - counts
     of_edges["normal"], of_edges["end"] = normals[triangle], end
     of_edges["other_normal"] = normals[neighbours[triangle, opposite]]
     return features, rows
 
 
-def _outline(points: Floats, normal: Floats, tolerance: float) -> Floats:
-    """The corners of a flat cloud in order round it. Each new one is the farthest outside."""
+def _face_polygon(points: Floats, normal: Floats, tolerance: float) -> Floats:
+    """The convex polygon around coplanar points, with its vertices in order.
+
+    As in Quickhull, each new vertex is the point that is farthest outside the polygon so far.
+    Points in the plane are held as complex numbers.
+    """
     if len(points) == 3:
         return points
     u = perpendicular(Vec3(*normal))
     flat = (points - points[0]) @ np.array([u, np.cross(normal, u)]).T @ np.array([1, 1j])
     first = int(np.abs(flat).argmax())
     chosen = [first, int(np.abs(flat - flat[first]).argmax())]
-    while len(chosen) < MAX_CORNERS:
+    while len(chosen) < MAX_FACE_VERTICES:
         starts = flat[chosen, None]
-        sides = np.roll(starts, -1, axis=0) - starts
-        outside = -((flat - starts) * (sides / np.abs(sides)).conj()).imag
-        side, point = divmod(int(outside.argmax()), len(flat))
-        if outside[side, point] <= (tolerance if len(chosen) > 2 else 0.0):
+        edges = np.roll(starts, -1, axis=0) - starts
+        outside = -((flat - starts) * (edges / np.abs(edges)).conj()).imag
+        edge, point = divmod(int(outside.argmax()), len(flat))
+        if outside[edge, point] <= (tolerance if len(chosen) > 2 else 0.0):
             break
-        chosen.insert(side + 1, point)
+        chosen.insert(edge + 1, point)
     return points[chosen]
 
 
@@ -122,7 +129,7 @@ def _cube() -> Polytope:
 
 
 def box_features(half_size: Vec3) -> tuple[Table[Feature], Rows]:
-    """A cube's, stretched. That turns none of its faces."""
+    """The features of a cube, scaled along its axes. That changes none of the normals."""
     cube = _cube()
     features = Table(Feature, len(cube.features))
     features.array[:] = cube.features.array
@@ -131,23 +138,24 @@ def box_features(half_size: Vec3) -> tuple[Table[Feature], Rows]:
     return features, cube.rows
 
 
-class Mass(NamedTuple):
+class MassProperties(NamedTuple):
     volume: float
     centre: Vec3
     unit_inertia: Mat3
-    """Of 1 kg, about the centre."""
+    """The inertia tensor for a mass of 1 kg, about the centre of mass."""
 
 
-def enclosed_mass(vertices: Floats, triangles: Indices) -> Mass:
+def enclosed_mass(vertices: Floats, triangles: Indices) -> MassProperties:
     """Sum the signed tetrahedra from one point to each triangle of a closed surface."""
     apex = vertices[triangles].mean(axis=(0, 1))
     corners = vertices[triangles] - apex
     volumes, sums = np.linalg.det(corners) / 6, corners.sum(axis=1)
-    shares = volumes / volumes.sum()
-    centre = shares @ sums / 4
-    # Over a tetrahedron with one corner at 0, the mean of x xᵀ is (Σ p pᵀ + Σp Σpᵀ) / 20.
-    spread = np.einsum("t,tci,tcj->ij", shares, corners, corners)
-    spread = (spread + np.einsum("t,ti,tj->ij", shares, sums, sums)) / 20 - np.outer(centre, centre)
-    inertia = np.trace(spread) * np.eye(3) - (spread + spread.T) / 2
+    fractions = volumes / volumes.sum()
+    centre = fractions @ sums / 4
+    # Over a tetrahedron with one vertex at 0, the mean of x xᵀ is (Σ p pᵀ + Σp Σpᵀ) / 20.
+    products = np.einsum("t,tci,tcj->ij", fractions, corners, corners)
+    second_moment = (products + np.einsum("t,ti,tj->ij", fractions, sums, sums)) / 20
+    covariance = second_moment - np.outer(centre, centre)
+    inertia = np.trace(covariance) * np.eye(3) - (covariance + covariance.T) / 2
     rows = (Vec3(*row) for row in inertia.tolist())
-    return Mass(abs(float(volumes.sum())), Vec3(*(apex + centre).tolist()), Mat3(*rows))
+    return MassProperties(abs(float(volumes.sum())), Vec3(*(apex + centre).tolist()), Mat3(*rows))

@@ -1,4 +1,4 @@
-"""Every shape as convex parts under a tree of boxes: one part for a ball, many for a mesh."""
+"""Every shape as convex parts in a BVH: one part for a sphere, many for a mesh."""
 
 import math
 from typing import NamedTuple
@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from physics._compile import Record, Table, formula
 from physics.geometry.bounding.aabb import AABB
 from physics.geometry.bounding.bvh import Item, Node, build_tree
-from physics.geometry.shapes.convex import NO_FEATURES, Convex, Feature, Rows, moved, support
+from physics.geometry.shapes.convex import NO_FEATURES, Convex, Feature, Rows, support, transformed
 from physics.geometry.shapes.primitive import PLANE, Primitive
 from physics.maths.matrix import IDENTITY, Mat3
 from physics.maths.vector import ZERO, Vec3
 
-EVERYWHERE = AABB(Vec3(-math.inf, -math.inf, -math.inf), Vec3(math.inf, math.inf, math.inf))
-# Parts. A tree of no more is built sooner by the interpreter than the compiler can be loaded.
-FEW = 200
+INFINITE_AABB = AABB(Vec3(-math.inf, -math.inf, -math.inf), Vec3(math.inf, math.inf, math.inf))
+# Up to this many parts, the interpreter builds a BVH in less time than the compiler takes to load.
+MAX_INTERPRETED_PARTS = 200
 
 
 class Part(Record):
@@ -28,7 +28,7 @@ class Part(Record):
     position: Vec3
     axes: Mat3
     rows: Rows
-    label: int  # Its row in a mesh's faces, or its place among a compound's parts
+    label: int  # Its row in a mesh's faces, or its index among a compound's parts
 
 
 class ShapeTable(NamedTuple):
@@ -40,7 +40,7 @@ class ShapeTable(NamedTuple):
 
 
 class PosedShape(NamedTuple):
-    """A shape of a store, at a pose."""
+    """A shape at a pose. ``root`` is the root node of its BVH in the shape table."""
 
     table: ShapeTable
     root: int
@@ -50,6 +50,7 @@ class PosedShape(NamedTuple):
 
 @formula
 def local_part(table: ShapeTable, leaf: int) -> Convex:
+    """The convex part of a leaf, in the frame of the whole shape."""
     part = table.parts[table.nodes[leaf].start]
     return Convex(
         part.kind, part.half_size, part.radius, part.position, part.axes, part.rows, table.features
@@ -58,19 +59,20 @@ def local_part(table: ShapeTable, leaf: int) -> Convex:
 
 @formula
 def part_at(posed: PosedShape, leaf: int) -> Convex:
-    return moved(local_part(posed.table, leaf), posed.position, posed.axes)
+    """The convex part of a leaf, in the world."""
+    return transformed(local_part(posed.table, leaf), posed.position, posed.axes)
 
 
 @formula
 def next_leaf(nodes: Table[Node], index: int, region: AABB) -> int:
-    """The first leaf from this node on whose box meets a region, or -1.
+    """Stackless BVH traversal: the next leaf whose AABB overlaps a region, or -1.
 
-    Begin at a root, and go on from each leaf's ``after``. The region is in the shape's frame.
+    Start at a root, and continue from each leaf's ``escape``. The region is in the shape's frame.
     """
     while index >= 0:
         node = nodes[index]
         if not node.bounds.overlaps(region):
-            index = node.after
+            index = node.escape
         elif node.child > 0:
             index = node.child
         else:
@@ -80,9 +82,9 @@ def next_leaf(nodes: Table[Node], index: int, region: AABB) -> int:
 
 @formula
 def bounds_in_frame(convex: Convex, position: Vec3, axes: Mat3) -> AABB:
-    """The smallest box that holds a convex shape, as seen from a frame at a pose."""
+    """The tight AABB of a convex shape, in the frame that has this position and these axes."""
     if convex.kind == PLANE:
-        return EVERYWHERE
+        return INFINITE_AABB
     lower = upper = ZERO
     for axis in range(3):
         direction = axes[axis]
@@ -93,12 +95,12 @@ def bounds_in_frame(convex: Convex, position: Vec3, axes: Mat3) -> AABB:
 
 @formula
 def tight_bounds(posed: PosedShape) -> AABB:
-    """In the world. It visits every part."""
-    nodes, bounds = posed.table.nodes, AABB(EVERYWHERE.upper, EVERYWHERE.lower)
-    leaf = next_leaf(nodes, posed.root, EVERYWHERE)
+    """The tight AABB in the world. This visits every part."""
+    nodes, bounds = posed.table.nodes, AABB(INFINITE_AABB.upper, INFINITE_AABB.lower)
+    leaf = next_leaf(nodes, posed.root, INFINITE_AABB)
     while leaf >= 0:
         bounds = bounds.joined(bounds_in_frame(part_at(posed, leaf), ZERO, IDENTITY))
-        leaf = next_leaf(nodes, nodes[leaf].after, EVERYWHERE)
+        leaf = next_leaf(nodes, nodes[leaf].escape, INFINITE_AABB)
     return bounds
 
 
@@ -109,18 +111,18 @@ def single_part(
     part, node = table.parts[0], table.nodes[0]
     part.kind, part.half_size, part.radius, part.position, part.axes = primitive
     part.rows = rows
-    node.stop, node.after = 1, -1
+    node.stop, node.escape = 1, -1
     node.bounds = bounds_in_frame(local_part(table, 0), ZERO, IDENTITY)
     return table
 
 
-def under_tree(
+def build_shape_table(
     parts: Table[Part], bounds: NDArray[np.float64], features: Table[Feature]
 ) -> ShapeTable:
-    """``bounds`` has the lower and upper corner of each part. The parts are put in tree order."""
+    """Build a BVH over the parts, and sort them into its order. ``bounds`` has their AABBs."""
     items, nodes = Table(Item, len(parts)), Table(Node, 2 * len(parts))
     items.array["bounds"], items.array["label"] = bounds, np.arange(len(parts))
-    build = build_tree.interpreted if len(parts) <= FEW else build_tree
+    build = build_tree.interpreted if len(parts) <= MAX_INTERPRETED_PARTS else build_tree
     nodes.resize(build(items, nodes, 1))
     parts.array[:] = parts.array[items.array["label"]]
     return ShapeTable(nodes, parts, features)
