@@ -272,7 +272,7 @@ def answer(boxes: Boxes, steps: Sequence[traces.AxisStep]) -> Figure:
 
 
 def _edge_normals(hull: Convex) -> list[tuple[Vec3, Vec3]]:
-    edges = (hull.features[row] for row in range(hull.rows.edges, hull.rows.outlines))
+    edges = (hull.features[row] for row in range(hull.rows.edges, hull.rows.polygons))
     return [(hull.axes.undo(edge.normal), hull.axes.undo(edge.other_normal)) for edge in edges]
 
 

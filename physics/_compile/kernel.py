@@ -17,7 +17,7 @@ Result = TypeVar("Result", covariant=True)
 watched = ContextVar("watched", default=False)
 
 # A small world's step is some sixty calls of about a microsecond each. A wrapper that looped over
-# its arguments, or passed them on as a tuple, would take longer than they do, so each is written out as source.
+# its arguments would take longer than they do, so each wrapper is written out as source.
 _WRAPPER = """
 def {name}({names}):
     if _machine_code is None or _watched():

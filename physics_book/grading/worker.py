@@ -22,7 +22,7 @@ from physics._compile.kernel import compiling
 from physics_book import _answers
 
 Report = Callable[..., None]
-_LONGEST_NOTE = 200  # characters
+_MAX_NOTE_LENGTH = 200  # characters
 
 
 class _Shell(InteractiveShell):
@@ -36,7 +36,7 @@ class _Shell(InteractiveShell):
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         error = sys.exception()
-        self.report("error", f"{type(error).__name__}: {error}"[:_LONGEST_NOTE])
+        self.report("error", f"{type(error).__name__}: {error}"[:_MAX_NOTE_LENGTH])
 
     showsyntaxerror = showindentationerror = show_usage_error = showtraceback
 

@@ -16,7 +16,7 @@ from physics._engine.collision.time_of_impact import convex_contacts
 from physics._engine.state.body import Body, posed_shape_of, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics.geometry.narrowphase.boxes import flipped
-from physics.geometry.narrowphase.clipping import PATCH_CAPACITY, Workspace, new_workspace
+from physics.geometry.narrowphase.clipping import CLIP_CAPACITY, Workspace, new_workspace
 from physics.geometry.narrowphase.convex_pairs import convex_manifold, goes_first
 from physics.geometry.narrowphase.internal_edges import filter_internal_edge
 from physics.geometry.narrowphase.manifold import Manifold, ManifoldPoint
@@ -36,7 +36,7 @@ class GeneralWorkspace(NamedTuple):
 
 def new_general_tables() -> tuple[Workspace, Table[Contact], Table[Contact]]:
     """All of a ``GeneralWorkspace`` but the shapes."""
-    return new_workspace(), Table(Contact, PATCH_CAPACITY), Table(Contact, 4 * MAX_CONTACTS)
+    return new_workspace(), Table(Contact, CLIP_CAPACITY), Table(Contact, 4 * MAX_CONTACTS)
 
 
 class PartQuery(NamedTuple):

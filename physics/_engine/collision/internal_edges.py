@@ -16,7 +16,13 @@ from physics._engine.state.body import Body, is_dynamic, primitive_of, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.broadphase.pairs import pair_of_key
-from physics.geometry.shapes.primitive import ROUND, SPHERE, extent, is_exact, roll
+from physics.geometry.shapes.primitive import (
+    CURVED_KINDS,
+    SPHERE,
+    extent,
+    is_exact,
+    surface_displacement,
+)
 from physics.maths.vector import Vec3
 
 # Cosines of the angle between a contact's normal and a floor's:
@@ -192,7 +198,7 @@ def next_cover(
 @inlined_formula
 def covers(floor: Floor, owner: Body, body: Body, obstacle: Body, down: Vec3) -> bool:
     """Whether a floor is level with the top of an obstacle, and moves with it."""
-    level_cosine = ROUND_LEVEL_COSINE if body.shape_kind in ROUND else LEVEL_COSINE
+    level_cosine = ROUND_LEVEL_COSINE if body.shape_kind in CURVED_KINDS else LEVEL_COSINE
     if not CEILING_COSINE < floor.down.dot(down) < level_cosine:
         return False
     step = abs(top_of(obstacle, floor.down) - floor.level)
@@ -218,7 +224,7 @@ def flatten_contacts(
     for index in range(pair.first, pair.first + pair.size):
         contact = contacts[index]
         arm = contact.arm_a if side > 0 else contact.arm_b
-        arm += roll(primitive_of(body), contact.normal * side, down)
+        arm += surface_displacement(primitive_of(body), contact.normal * side, down)
         contact.arm_a, contact.arm_b = (arm, contact.arm_b) if side > 0 else (contact.arm_a, arm)
         contact.normal = down * side
         contact.gap = top_of(obstacle, down) - (body.position + arm).dot(down)

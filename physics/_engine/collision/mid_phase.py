@@ -1,4 +1,4 @@
-"""The mid phase: which convex parts of two bodies may touch in this step? It searches their BVHs."""
+"""The mid phase: searching two bodies' BVHs for the convex parts that may touch in this step."""
 
 from physics._compile import formula
 from physics._engine.collision.free_flight import present_time, primitive_at
@@ -33,14 +33,14 @@ def next_nested_leaves(
     if outer_leaf < 0:
         outer_leaf, start = next_leaf(nodes, outer.root, near_inner), inner.root
     else:
-        start = nodes[inner_leaf].after
+        start = nodes[inner_leaf].escape
     while outer_leaf >= 0:
         part = as_primitive(part_at(outer_shape, outer_leaf))
         near_part = swept_aabb_in_frame(part, outer, inner, inner_shape, duration)
         inner_leaf = next_leaf(nodes, start, near_part)
         if inner_leaf >= 0:
             break
-        outer_leaf, start = next_leaf(nodes, nodes[outer_leaf].after, near_inner), inner.root
+        outer_leaf, start = next_leaf(nodes, nodes[outer_leaf].escape, near_inner), inner.root
     return outer_leaf, inner_leaf
 
 

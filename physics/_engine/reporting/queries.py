@@ -5,7 +5,7 @@ import math
 from physics._compile import Record, Table, formula, kernel
 from physics._engine.state.body import Body
 from physics._engine.state.filters import is_in_layers
-from physics.geometry.queries.rays import Interval, Ray, within_radius
+from physics.geometry.queries.rays import Interval, Ray, clip_to_sphere
 from physics.geometry.shapes.primitive import PLANE
 from physics.maths.vector import ZERO
 
@@ -42,7 +42,7 @@ def bodies_along(
         if body.enabled and wanted:
             within = bounding_radius(body) + radius * RADIUS_SCALE
             origin = ray.origin - body.position
-            enter, leave, _ = within_radius(whole_ray, origin, ray.direction, within)
+            enter, leave, _ = clip_to_sphere(whole_ray, origin, ray.direction, within)
             if enter <= leave:
                 found[count].body, found[count].distance = index, enter
                 count += 1

@@ -90,7 +90,7 @@ def next_impact(
 
 
 def advance_to_impacts(state: State, active: ActiveSet) -> Integers:
-    """Advance the bodies of the earliest impacts, which become dirty. Returns the pairs to solve."""
+    """Advance the bodies of the earliest impacts, and make them dirty. Returns their pairs."""
     chosen = integers(len(active.pairs))
     count = advance_earliest(state.bodies, state.pairs, state.contacts, active, state.dt, chosen)
     if state.waypoints is not None:

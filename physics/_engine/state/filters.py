@@ -30,7 +30,7 @@ def as_bits(known: list[str], names: Iterable[object]) -> int:
 
 
 def encode_layers(known: list[str], layer: str, ignores: str | Iterable[str]) -> tuple[int, int]:
-    """A body's ``layer`` and ``ignores`` as its row holds them. New names are added to ``known``."""
+    """``layer`` and ``ignores`` as a body's row holds them. New names are added to ``known``."""
     if not isinstance(layer, str):
         raise TypeError(f"layer must be a name such as 'debris', not {layer!r}")
     listed = isinstance(ignores, Iterable) and not isinstance(ignores, str)
