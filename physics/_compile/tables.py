@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+_INTEGER = np.dtype(np.int64)
 _SCALAR_CODES = {float: "d", int: "q", bool: "?"}
 
 # A kernel's argument of this type must be one-dimensional and contiguous.
@@ -16,7 +17,7 @@ Integers: TypeAlias = NDArray[np.int64]
 
 def integers(length: int) -> Integers:
     """Room for a kernel to write a list in. The values are not initialised."""
-    return np.empty(length, np.int64)
+    return np.empty(length, _INTEGER)
 
 
 def fields_of(cls: type) -> dict[str, Any]:

@@ -13,13 +13,14 @@ def stage(function: Stage) -> Stage:
     """Mark a function that a solver calls. Its first argument is the state."""
 
     @wraps(function)
-    def run(state: State, *arguments: Any) -> Any:
+    def run(*arguments: Any) -> Any:
+        state: State = arguments[0]
         listener = state.stage_listener
         if listener is None:
-            return function(state, *arguments)
+            return function(*arguments)
         state.stage_listener = None  # A stage that this one calls counts as a part of this one.
         try:
-            result = function(state, *arguments)
+            result = function(*arguments)
         finally:
             state.stage_listener = listener
         listener(function.__name__)

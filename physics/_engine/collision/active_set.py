@@ -22,12 +22,12 @@ class ActiveSet(NamedTuple):
 
 
 def whole_world(state: State) -> ActiveSet:
-    return ActiveSet(all_indices(len(state.bodies)), all_indices(len(state.pairs)))
+    return _all_indices(len(state.bodies), len(state.pairs))
 
 
 @lru_cache(maxsize=8)
-def all_indices(count: int) -> Integers:
-    return np.arange(count, dtype=np.int64)
+def _all_indices(bodies: int, pairs: int) -> ActiveSet:
+    return ActiveSet(np.arange(bodies, dtype=np.int64), np.arange(pairs, dtype=np.int64))
 
 
 def active_set_of(state: State, marks: Integers) -> ActiveSet:

@@ -8,10 +8,10 @@ from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import across
 
-# The free rows that compaction leaves: this fraction of those in use, and room for so many pairs.
+# The free rows that compaction leaves: this fraction of those in use, and so many more.
 # A manifold that grows moves to the end of the table. With more free rows, the table would lose
 # its order for longer, and a large world would wait for memory.
-SPARE_FRACTION, SPARE_PAIRS = 0.125, 64
+SPARE_FRACTION, SPARE_ROWS = 0.125, 300
 
 
 @inlined_formula
@@ -72,10 +72,10 @@ def transfer_impulses(old: Contact, new: Table[Contact], size: int) -> None:
 
 
 def make_room(state: State, size: int) -> None:
-    """Compact the table of contacts, and leave free rows for manifolds of this size."""
+    """Compact the table of contacts, and leave at least ``size`` rows free."""
     contacts = state.scratch.table(Contact, state.contacts_used)
     used = compact(state.pairs, state.contacts, contacts)
-    contacts.resize(used + int(SPARE_FRACTION * used) + SPARE_PAIRS * size)
+    contacts.reuse(used + int(SPARE_FRACTION * used) + SPARE_ROWS + size)
     state.scratch.recycle(state.contacts)
     state.contacts, state.contacts_used = contacts, used
 

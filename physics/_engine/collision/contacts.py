@@ -103,16 +103,16 @@ def _run(
     collide: Callable[..., tuple[int, int]],
     chosen: Integers,
     settings: CollisionSettings,
-    workspace: Any,
+    space: Any,
 ) -> None:
     """A kernel cannot make a table longer. It returns when the contacts fill theirs."""
     while len(chosen) > 0:
-        if state.contacts_used + PAIR_CAPACITY > len(state.contacts):
-            make_room(state, PAIR_CAPACITY)
-        tables = state.bodies, state.pairs, state.contacts
         done, state.contacts_used = collide(
-            *tables, state.contacts_used, chosen, settings, workspace
+            state.bodies, state.pairs, state.contacts, state.contacts_used, chosen, settings, space
         )
+        if done == len(chosen):
+            break
+        make_room(state, PAIR_CAPACITY)
         chosen = chosen[done:]
 
 

@@ -10,7 +10,7 @@ from physics._engine.collision.free_flight import present_time
 from physics._engine.constraints.contact import total_impulse
 from physics._engine.solver.gauss_seidel import solve
 from physics._engine.solver.impact_order import advance_to_impacts
-from physics._engine.solver.islands import Island, build_islands
+from physics._engine.solver.islands import Island, Islands, build_islands
 from physics._engine.solver.stopping import SolverSettings
 from physics._engine.solver.system import System, prepare_system, store_velocities
 from physics._engine.stages import stage
@@ -37,7 +37,8 @@ class Compression(Record):
 def resolve_impacts(state: State, active: ActiveSet, settings: SolverSettings) -> None:
     """One round: the impacts that are the earliest for both of their bodies."""
     bodies, pairs, contacts, log = state.bodies, state.pairs, state.contacts, state.impulse_log
-    islands = build_islands(state, active.bodies, advance_to_impacts(state, active))
+    struck = advance_to_impacts(state, active)
+    islands = Islands(build_islands(state, active.bodies, struck), struck)
     system = prepare_system(state, islands, speculative=False)  # No gap closes in an instant.
     starts = state.scratch.table(PhaseStart, len(system.constraints))
     absorbed = state.scratch.table(Compression, len(system.islands))

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from physics._compile import Integers, Record, Table, formula, integers, kernel
-from physics._engine.collision.active_set import all_indices
+from physics._engine.collision.active_set import whole_world
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic
 from physics._engine.state.records import Pair
@@ -44,10 +44,9 @@ def find_islands(state: State) -> Islands:
     """Group all bodies by their contacts, and wake each island that has a body awake."""
     touching = integers(len(state.pairs))
     touching = touching[: list_touching(state.pairs, touching)]
-    islands = build_islands(state, all_indices(len(state.bodies)), touching).table
-    awake = integers(len(touching))
-    count = wake_islands(state.bodies, state.pairs, touching, islands, awake)
-    return Islands(islands, awake[:count])
+    islands = build_islands(state, whole_world(state).bodies, touching)
+    count = wake_islands(state.bodies, state.pairs, islands, touching)
+    return Islands(islands, touching[:count])
 
 
 @kernel
@@ -62,11 +61,11 @@ def list_touching(pairs: Table[Pair], touching: Integers) -> int:
     return count
 
 
-def build_islands(state: State, bodies: Integers, pairs: Integers) -> Islands:
+def build_islands(state: State, bodies: Integers, pairs: Integers) -> Table[Island]:
     """The islands of some bodies. These must include every dynamic body of the pairs."""
     islands, parents = state.scratch.table(Island, len(bodies)), integers(len(state.bodies))
     islands.reuse(link_islands(state.bodies, state.pairs, bodies, pairs, parents, islands))
-    return Islands(islands, pairs)
+    return islands
 
 
 @kernel
@@ -121,13 +120,9 @@ def island_of(pair: Pair, bodies: Table[Body]) -> int:
 
 @kernel
 def wake_islands(
-    bodies: Table[Body],
-    pairs: Table[Pair],
-    touching: Integers,
-    islands: Table[Island],
-    awake_pairs: Integers,
+    bodies: Table[Body], pairs: Table[Pair], islands: Table[Island], touching: Integers
 ) -> int:
-    """Wake all that is joined to something awake. List the pairs that are then awake."""
+    """Wake all that is joined to something awake. Drop the sleeping pairs from the list."""
     for body in bodies:
         islands[body.island].awake |= body.awake
     for index in touching:
@@ -141,6 +136,6 @@ def wake_islands(
     count = 0
     for index in touching:
         if islands[island_of(pairs[index], bodies)].awake:
-            awake_pairs[count] = index
+            touching[count] = index
             count += 1
     return count

@@ -17,11 +17,12 @@ class Scratch:
         self._workspaces: dict[Callable[[], Any], Any] = {}
 
     def table(self, record: type[Row], length: int) -> Table[Row]:
-        """The one temporary table of this record. Write each row before you read it."""
-        if record not in self._tables:
-            self._tables[record] = Table(record)
-        table = self._tables[record]
-        table.reuse(length)
+        """The one temporary table of this record, with at least ``length`` rows of old values."""
+        table = self._tables.get(record)
+        if table is None:
+            table = self._tables[record] = Table(record)
+        if len(table.array) < length:
+            table.reuse(length)
         return table
 
     def recycle(self, table: Table[Row]) -> None:
