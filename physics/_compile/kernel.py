@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from functools import cache, update_wrapper
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, get_origin
 
+from physics._compile.registry import FORMULAS
 from physics._compile.tables import Table, fields_of
 
 Arguments = ParamSpec("Arguments")
@@ -81,4 +82,5 @@ def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     )
     wrapper = scope[function.__name__]
     wrapper.interpreted = function
+    FORMULAS[wrapper] = function  # So that one kernel can call another.
     return cast(Kernel[Arguments, Result], update_wrapper(wrapper, function))

@@ -8,7 +8,8 @@ from physics._compile import Record, Table, formula, kernel
 from physics._engine.collision.active_set import ActiveSet
 from physics._engine.collision.free_flight import present_time
 from physics._engine.constraints.contact import total_impulse
-from physics._engine.solver.gauss_seidel import solve
+from physics._engine.solver.conjugate_gradient import Search
+from physics._engine.solver.gauss_seidel import solve_islands
 from physics._engine.solver.impact_order import advance_to_impacts
 from physics._engine.solver.islands import Island, Islands, build_islands
 from physics._engine.solver.stopping import SolverSettings
@@ -43,17 +44,32 @@ def resolve_impacts(state: State, active: ActiveSet, settings: SolverSettings) -
     starts = state.scratch.table(PhaseStart, len(system.constraints))
     absorbed = state.scratch.table(Compression, len(system.islands))
     log.reuse(len(log) + len(system.constraints))
+    searches = state.scratch.table(Search, len(system.constraints))
+    solve_impacts(system, bodies, pairs, contacts, starts, absorbed, searches, log, settings)
 
+
+@kernel
+def solve_impacts(
+    system: System,
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    starts: Table[PhaseStart],
+    absorbed: Table[Compression],
+    searches: Table[Search],
+    log: Table[ContactReport],
+    settings: SolverSettings,
+) -> None:
     prepare_compression(system, starts)
-    solve(state, system, settings)
+    solve_islands(system, searches, settings)
     finish_compression(system, starts, bodies, pairs, contacts, absorbed, log)
     prepare_expansion(system, contacts)
-    solve(state, system, settings)
+    solve_islands(system, searches, settings)
     finish_expansion(system, starts, absorbed, log)
     store_velocities(system, bodies, pairs)
 
 
-@kernel
+@formula
 def prepare_compression(system: System, starts: Table[PhaseStart]) -> None:
     for index in range(len(system.constraints)):
         constraint = system.constraints[index]
@@ -62,7 +78,7 @@ def prepare_compression(system: System, starts: Table[PhaseStart]) -> None:
         starts[index].velocity = relative_velocity(constraint, a, b)
 
 
-@kernel
+@formula
 def finish_compression(
     system: System,
     starts: Table[PhaseStart],
@@ -86,7 +102,7 @@ def finish_compression(
         report.depth, report.time = 0.0, present_time(a, b)
 
 
-@kernel
+@formula
 def prepare_expansion(system: System, contacts: Table[Contact]) -> None:
     """Apply the rebound. The solver then adds friction, and stops any new approach."""
     for constraint in system.constraints:
@@ -99,7 +115,7 @@ def prepare_expansion(system: System, contacts: Table[Contact]) -> None:
         island.pending = island.stop > island.start
 
 
-@kernel
+@formula
 def finish_expansion(
     system: System,
     starts: Table[PhaseStart],

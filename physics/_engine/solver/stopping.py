@@ -6,7 +6,7 @@ error is small compared with its motion.
 
 from typing import NamedTuple
 
-from physics._compile import Table, formula, kernel
+from physics._compile import Table, formula
 from physics._engine.solver.islands import Island
 from physics._engine.state.body import Body
 from physics.maths.scalar import sqrt
@@ -70,7 +70,7 @@ def internal_motion(island: Island) -> float:
     return sqrt(max(island.squared_speed_sum - common, 0.0) / island.body_count)
 
 
-@kernel
+@formula
 def measure_islands(bodies: Table[Body], islands: Table[Island]) -> None:
     """Gather from the bodies what ``should_stop`` needs to know of each island."""
     for body in bodies:
@@ -87,7 +87,7 @@ def measure_islands(bodies: Table[Body], islands: Table[Island]) -> None:
             island.body_count += 1
 
 
-@kernel
+@formula
 def count_unconverged_steps(bodies: Table[Body], islands: Table[Island], tolerance: float) -> None:
     for body in bodies:
         if body.awake:

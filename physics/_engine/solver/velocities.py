@@ -4,8 +4,9 @@ from physics._compile import Table, formula, kernel
 from physics._engine.collision.time_of_impact import RESTITUTION_THRESHOLD
 from physics._engine.constraints.contact import friction_coefficient, start_velocity
 from physics._engine.integration import Displacement, predict_displacement
+from physics._engine.solver.conjugate_gradient import Search
 from physics._engine.solver.gaps import gap_after
-from physics._engine.solver.gauss_seidel import solve
+from physics._engine.solver.gauss_seidel import solve_islands
 from physics._engine.solver.islands import Islands
 from physics._engine.solver.stopping import SolverSettings, count_unconverged_steps, measure_islands
 from physics._engine.solver.system import (
@@ -17,7 +18,7 @@ from physics._engine.solver.system import (
 )
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic, slop_of
-from physics._engine.state.records import Contact
+from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import across
 from physics.mechanics.contact import relative_velocity
@@ -34,20 +35,34 @@ def solve_contacts(
     state: State, islands: Islands, settings: SolverSettings, theta: float, warm: bool, bounce: bool
 ) -> System:
     """``theta`` is that of the ``move`` to come. ``bounce`` is for a step without timed impacts."""
-    bodies, contacts = state.bodies, state.contacts
     system = prepare_system(state, islands)
-    displacements = state.scratch.table(Displacement, len(bodies))
+    displacements = state.scratch.table(Displacement, len(state.bodies))
+    searches = state.scratch.table(Search, len(system.constraints))
+    bodies, contacts = state.bodies, state.contacts
     set_speculative_bias(system, bodies, contacts, displacements, state.dt, theta, bounce)
+    solve_velocities(system, bodies, state.pairs, contacts, searches, settings, warm)
+    return system
+
+
+@kernel
+def solve_velocities(
+    system: System,
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    searches: Table[Search],
+    settings: SolverSettings,
+    warm: bool,
+) -> None:
     if warm:
         warm_start(system, contacts)
     measure_islands(bodies, system.islands)
-    solve(state, system, settings)
+    solve_islands(system, searches, settings)
     if switch_to_dynamic_friction(system):
-        solve(state, system, settings)
+        solve_islands(system, searches, settings)
     count_unconverged_steps(bodies, system.islands, settings.settled_tolerance)
     store_impulses(system, contacts)
-    store_velocities(system, bodies, state.pairs)
-    return system
+    store_velocities(system, bodies, pairs)
 
 
 @kernel
@@ -85,7 +100,7 @@ def time_left(a: Body, b: Body, dt: float) -> float:
     return dt - min(a.clock if is_dynamic(a) else dt, b.clock if is_dynamic(b) else dt)
 
 
-@kernel
+@formula
 def switch_to_dynamic_friction(system: System) -> bool:
     """Do so where static friction was not enough. Returns whether there is such a contact."""
     any_switched = False
