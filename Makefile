@@ -1,14 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# A worker that runs out of tests takes some from the other.
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
-.PHONY: book test lint chapters site slides bench
+.PHONY: book test test-all lint chapters site slides bench
 
 book: $(VENV)/has-book
 	$(BIN)/physics-book
 
 test: $(VENV)/has-test
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-all: test
+	$(PYTEST) -m slow
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check

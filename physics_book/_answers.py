@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from physics_book._migration import ImportMigration
 from physics_book._page import folded, publish
 from physics_book.chapters import code_cells
 from physics_book.exercises import Result, find
@@ -69,7 +70,7 @@ def _saved_answer(path: Path, name: str) -> Any:
     scope: dict[str, Any] = {"__name__": "__main__"}
     for source in code_cells(path).values():
         try:
-            statements = ast.parse(source).body
+            statements = ImportMigration().visit(ast.parse(source)).body
         except SyntaxError:
             if name in source:
                 raise
@@ -88,7 +89,9 @@ def _saved_answer(path: Path, name: str) -> Any:
 def _run(statement: ast.stmt, scope: dict[str, Any], file: str, *, needed: bool) -> None:
     try:
         exec(compile(ast.Module([statement], []), file, "exec"), scope)
-    except NameError:  # A definition may lean on one of the experiments that were skipped.
+    except (NameError, ImportError):
+        # A definition may use one of the experiments that were skipped, and a chapter from an
+        # earlier release may import a part of the engine that has gone.
         if needed:
             raise
 

@@ -3,10 +3,14 @@
 All of it is Markdown, which follows the reader's theme and shows in an untrusted notebook too.
 """
 
+import ast
 import html
 import inspect
+import pkgutil
 import re
+import sys
 import textwrap
+from types import ModuleType
 from typing import Any
 
 import sympy
@@ -14,6 +18,11 @@ from IPython import display as ipython
 
 from physics.maths import Quat
 from physics_book._values import children
+
+MISSING_LISTING = (
+    "**No listing:** this version of the engine has no `{name}`. Check the spelling, or run "
+    "`physics-book chapters --update` to get the chapter that goes with this version."
+)
 
 
 def publish(markdown: str, *, plain: str | None = None, **metadata: Any) -> None:
@@ -67,19 +76,54 @@ def folded(title: str, markdown: str, *, shut: bool = True) -> str:
 
 
 def listing(*definitions: Any) -> None:
-    """Show functions, methods or classes from the installed source, under their files' names."""
+    """Show functions, methods or classes from the installed source, under their files' names.
+
+    A string is a full dotted name, and may also name a constant. If there is no such name, a note
+    is shown in its place, so that the rest of a notebook still runs after the engine has changed.
+    """
     if not definitions:
         raise TypeError("listing needs a function, method or class, as in listing(Quat.rotate)")
     by_file: dict[str, dict[str, str]] = {}
     for each in definitions:
-        definition = inspect.unwrap(getattr(each, "fget", each))  # a property shows its getter
-        source = source_of(definition)
-        module = inspect.getmodule(definition)
+        try:
+            module, name, source = _by_name(each) if isinstance(each, str) else _by_value(each)
+        except (ImportError, AttributeError):
+            publish(MISSING_LISTING.format(name=each))
+            continue
         ending = "/__init__.py" if hasattr(module, "__path__") else ".py"
-        by_file.setdefault(definition.__module__.replace(".", "/") + ending, {})[
-            definition.__qualname__
-        ] = source
+        by_file.setdefault(module.__name__.replace(".", "/") + ending, {})[name] = source
     for file, sources in by_file.items():
         names = ", ".join(f"<code>{html.escape(name)}</code>" for name in sources)
         code = "\n\n\n".join(sources.values())
         publish(folded(f"{names} in <code>{file}</code>", fenced(code), shut=False))
+
+
+def _by_value(value: Any) -> tuple[ModuleType, str, str]:
+    definition = inspect.unwrap(getattr(value, "fget", value))  # a property shows its getter
+    source = source_of(definition)
+    return sys.modules[definition.__module__], definition.__qualname__, source
+
+
+def _by_name(dotted: str) -> tuple[ModuleType, str, str]:
+    owner, _, name = dotted.rpartition(".")
+    if not all(part.isidentifier() for part in (*owner.split("."), name)):
+        raise ValueError(
+            f"listing needs a full dotted name, such as 'physics.Quat.rotate', not {dotted!r}"
+        )
+    value, module = pkgutil.resolve_name(dotted), pkgutil.resolve_name(owner)
+    if not callable(value) and inspect.ismodule(module) and (source := _assignment(module, name)):
+        return module, name, source
+    return _by_value(value)
+
+
+def _assignment(module: ModuleType, name: str) -> str | None:
+    """The statement that defines a module's constant, with the comment above it."""
+    lines = inspect.getsource(module).splitlines()
+    for statement in ast.parse("\n".join(lines)).body:
+        targets = statement.targets if isinstance(statement, ast.Assign) else []
+        if any(getattr(node, "id", None) == name for each in targets for node in ast.walk(each)):
+            start = statement.lineno - 1
+            while start > 0 and lines[start - 1].startswith("#"):
+                start -= 1
+            return "\n".join(lines[start : statement.end_lineno])
+    return None

@@ -52,7 +52,7 @@ def test_links_lead_to_files(page):
 
 
 def examples_in(page):
-    if page.name == "results.md":  # tests/results runs those, and checks what they write.
+    if page.name == "results.md":  # tests/figures runs those, and checks what they write.
         return []
     return re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 

@@ -20,6 +20,7 @@ from traitlets.config import Config
 import figures  # noqa: F401  (so that it loads on no student's time)
 from physics._compile.kernel import compiling
 from physics_book import _answers
+from physics_book._migration import ImportMigration
 
 Report = Callable[..., None]
 _MAX_NOTE_LENGTH = 200  # characters
@@ -84,6 +85,7 @@ def main() -> None:
     )
     shell = _Shell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.report = report_once
+    shell.ast_transformers.append(ImportMigration())
     cells = json.loads(Path("cells").read_text(encoding="ascii"))
     os.chdir("work")  # only now, so that no student's file can upset the start
     sys.path.append(os.getcwd())

@@ -13,6 +13,8 @@ from PIL import Image
 from physics_book import chapters, cli
 from tests.browser.lab import ROOT, book_server
 
+pytestmark = pytest.mark.slow
+
 DEMO = "16_collision_demo.ipynb"
 
 

@@ -11,6 +11,8 @@ import pytest
 from physics_book import chapters, doctor
 from tests.browser.lab import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def site(tmp_path, monkeypatch):

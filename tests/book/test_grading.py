@@ -15,6 +15,8 @@ from physics_book import chapters, cli
 from physics_book.exercises import catalogue
 from tests.browser.lab import ROOT
 
+pytestmark = pytest.mark.slow
+
 IMPORTS = "from physics_book import check"
 RIGHT = "def gap(a, r, b, s):\n    return (b - a).length() - r - s\ncheck('tour.gap', gap)"
 WRONG = RIGHT.replace(" - r - s", "")

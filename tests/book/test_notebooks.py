@@ -6,6 +6,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from physics_book import notebooks
 
+pytestmark = pytest.mark.slow
+
 WIDGET = """
 import sys, time, figures
 print("note", time.time(), file=sys.stderr)

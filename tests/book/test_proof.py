@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from physics import World
 from physics.maths import Quat, Vec3, diagonal, rotation_z
 from physics.maths.quaternion import axis_angle
 from physics_book import ProofError, compare, confirm, equation, listing, prove
@@ -131,3 +133,32 @@ def test_listing_shows_real_source_under_its_file_name(page):
 def test_listing_refuses_a_value():
     with pytest.raises(TypeError, match="uncalled"):
         listing(Quat().conjugate())
+
+
+def test_listing_by_name_shows_the_same_as_by_value(page):
+    listing(Quat.rotate, World.time)
+    listing("physics.Quat.rotate", "physics.World.time")
+    assert len(page) == 4
+    assert page[:2] == page[2:]
+
+
+def test_listing_shows_a_private_constant_with_its_comment(page):
+    listing("physics._engine.state.body.SLOP")
+    ((markdown, _),) = page
+    assert "physics/_engine/state/body.py" in markdown
+    assert re.search(r"python\n# m of overlap.*\nSLOP = 5e-4\n`", markdown)
+
+
+@pytest.mark.parametrize("gone", ["physics._engine.gone.relax", "physics.Quat.gone", "gone.relax"])
+def test_a_name_that_has_moved_costs_only_its_own_listing(gone, page):
+    listing(gone, "physics.Quat.rotate")
+    note, rest = (markdown for markdown, _ in page)
+    assert f"`{gone}`" in note
+    assert "--update" in note
+    assert "def rotate" in rest
+
+
+@pytest.mark.parametrize("name", ["", "rotate", "physics.Quat.rotate()", "physics.<b>"])
+def test_listing_refuses_a_string_that_is_no_dotted_name(name):
+    with pytest.raises(ValueError, match="full dotted name"):
+        listing(name)

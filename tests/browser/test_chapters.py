@@ -8,6 +8,8 @@ from PIL import Image
 from tests.browser.lab import VIEWS
 from tests.chapters.book import CHAPTERS
 
+pytestmark = pytest.mark.slow
+
 ENDS = ("min", "now", "max")
 
 

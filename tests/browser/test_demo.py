@@ -7,6 +7,8 @@ from playwright.sync_api import Error, expect
 
 from physics_book.chapters import source_folder
 
+pytestmark = pytest.mark.slow
+
 
 def test_each_control_of_the_demo_changes_the_picture_and_nothing_leaves_loopback(lab):
     lab.run(source_folder() / "16_collision_demo.ipynb")

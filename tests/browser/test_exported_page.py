@@ -14,6 +14,8 @@ from physics import Plane, Sphere, World
 from tests.browser.lab import CHROMIUM_FLAGS, PATIENCE, find_chromium, wait_for_fine_pictures
 from tests.browser.player import changed
 
+pytestmark = pytest.mark.slow
+
 NAME = '</script><!--<b id="x">é & "ball"</b>'
 
 

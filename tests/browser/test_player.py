@@ -12,6 +12,8 @@ import figures
 from figures._output import picture_of
 from tests.browser.player import Player, changed
 
+pytestmark = pytest.mark.slow
+
 SCENE = """
 import figures
 from physics import Box, Plane, Quat, Sphere, World

@@ -18,6 +18,8 @@ from physics_book.site._compress import compressed
 from tests.browser.edition import PHONE, Reader, chromium, served
 from tests.site.notebooks import chapter, code, prose
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = 18  # more than Chromium has WebGL contexts
 DROP = """
 import figures

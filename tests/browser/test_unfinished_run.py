@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.player import Player, changed
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 60_000  # ms
 # The rest of a run is held back for as long as a file exists, so no test races the kernel.
 EXPERIMENT = """

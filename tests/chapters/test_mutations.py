@@ -10,6 +10,8 @@ from nbclient.exceptions import CellExecutionError
 from physics._compile import cache
 from tests.chapters.book import ROOT, running
 
+pytestmark = pytest.mark.slow
+
 MUTATIONS = [
     pytest.param(ROOT / "chapters" / f"{file.stem}.ipynb", mutation, id=f"{file.stem}-{name}")
     for file in sorted(Path(__file__).with_name("mutations").glob("*.toml"))

@@ -11,9 +11,14 @@ from tests.chapters import driver
 from tests.chapters.book import CHAPTERS, WIDGET, outputs_of, read, results_in, running
 
 WITHOUT_COMPILER = ("01", "02", "03")
+TOUR, *LATER = CHAPTERS
 
 
-@pytest.fixture(scope="module", params=CHAPTERS, ids=lambda path: path.stem)
+@pytest.fixture(
+    scope="module",
+    params=[TOUR, *(pytest.param(chapter, marks=pytest.mark.slow) for chapter in LATER)],
+    ids=lambda path: path.stem,
+)
 def chapter(request):
     return request.param
 

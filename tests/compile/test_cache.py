@@ -17,6 +17,8 @@ import pytest
 import physics
 from physics._compile import cache
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("numba")
 
 NOTE = "physics: compiling"

@@ -1,4 +1,4 @@
-"""Where a table's rows lie in memory."""
+"""Tables keep their values, and Python and numpy see the same memory."""
 
 import copy
 
@@ -6,27 +6,28 @@ import numpy as np
 import pytest
 
 from physics._compile import Record, Table
-from physics._compile.tables import CACHE_LINE
-from physics._engine.records import Body
+from physics._engine.constraints.solver_body import SolverBody
 from physics.maths.vector import Vec3
 
 
-class Marble(Record, whole_lines=True):
+class Marble(Record):
     shiny: bool
     position: Vec3
     number: int
 
 
-def test_a_span_runs_from_the_start_of_one_field_to_the_end_of_another():
-    assert Marble.span("shiny", "position") == (0, 32)
-    assert Marble.span("number", "number") == (32, 40)
+def test_a_row_and_a_column_share_their_memory():
+    table = Table(Marble, 2)
+    table[1].position = Vec3(1, 2, 3)
+    table.array["number"] = [4, 5]
+    assert table.array["position"].tolist() == [[0, 0, 0], [1, 2, 3]]
+    assert (table[1].shiny, table[1].number) == (False, 5)
 
 
 @pytest.mark.parametrize("length", [1, 2, 7, 100, 5000])
-def test_rows_of_whole_lines_stay_on_them_and_keep_their_values(length):
+def test_rows_keep_their_values(length):
     def check(table, numbers):
-        assert table.array.ctypes.data % CACHE_LINE == 0
-        assert table.array.strides == (CACHE_LINE,)
+        assert table.array.flags.c_contiguous
         assert [marble.number for marble in table] == numbers
 
     table = Table(Marble, length)
@@ -39,6 +40,5 @@ def test_rows_of_whole_lines_stay_on_them_and_keep_their_values(length):
     check(copy.deepcopy(table), numbers[::2])
 
 
-def test_a_sweep_reads_two_lines_of_a_body():
-    assert Body.dtype.itemsize % CACHE_LINE == 0
-    assert Body.span("inverse_inertia", "angular_velocity") == (0, 2 * CACHE_LINE)
+def test_a_solver_body_is_no_larger_than_two_cache_lines():
+    assert SolverBody.dtype.itemsize <= 2 * 64

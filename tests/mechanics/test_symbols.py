@@ -8,6 +8,7 @@ import inspect
 import pkgutil
 import random
 import typing
+from types import SimpleNamespace
 
 import pytest
 import sympy
@@ -16,12 +17,13 @@ from physics import Quat, Vec3, maths, mechanics
 from physics._compile.fingerprint import methods_of
 from physics.maths import EulerAngles, Mat3
 from physics.maths.vector import VectorLike
+from physics.mechanics.contact import ContactPoint, Movable
 
 BRANCHING = {
     *("clamp", "sign", "least_of", "greatest_of", "largest_axis", "perpendicular"),
     *("nlerp", "slerp", "matrix_to_quaternion", "Quat.to_axis_angle", "interpolate"),
     *("clamp_to_disc", "clamp_to_square", "coulomb_impulse", "mixed_restitution", "correction"),
-    *("orientation_after", "arrival", "midpoint_spin", "tumble"),
+    *("orientation_after", "arrival", "midpoint_spin", "tumble", "apply_impulse", "push_apart"),
 }
 
 
@@ -41,6 +43,9 @@ def made_of(kind, number):
         return Mat3(*(made_of(Vec3, number) for _ in range(3)))
     if kind in (Vec3, Quat, EulerAngles):
         return kind(*(number() for _ in kind._fields))
+    if kind in (Movable, ContactPoint):
+        fields = typing.get_type_hints(kind).items()
+        return SimpleNamespace(**{name: made_of(field, number) for name, field in fields})
     if kind is float:
         return number()
     if kind in (VectorLike, typing.Any) or isinstance(kind, typing.TypeVar):

@@ -11,6 +11,8 @@ from physics_book.site._contents import chapter_pages
 from tests.chapters.book import CHAPTERS, ROOT
 from tests.site.notebooks import chapter, code, prose
 
+pytestmark = pytest.mark.slow
+
 
 class Parsed(HTMLParser):
     def __init__(self, path):

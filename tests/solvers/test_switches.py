@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from physics import Box, Material, Sphere, World
-from physics.solvers import Accurate
+from physics.solvers import Accurate, accurate
 from tests.solvers.setups import BALL, CUBE, G, farthest_move, momentum_drift, on_a_floor, stack
 
 WEIGHTLESS = (0, 0, 0)
@@ -97,10 +97,13 @@ def test_a_switch_prevents_its_failure(switch):
 
 
 @pytest.mark.parametrize("reuse", [True, False])
-def test_reusing_contacts_spares_a_resting_pair_the_narrow_phase(reuse):
+def test_reusing_contacts_spares_a_resting_pair_the_narrow_phase(reuse, monkeypatch):
     world = stack(Accurate(reuse_contacts=reuse), [1] * 5)
     assert farthest_move(world, 1) < 1e-4
-    assert world._state.pairs.array["fresh"].sum() == (0 if reuse else 5)
+    collided = []
+    monkeypatch.setattr(accurate, "filter_internal_edges", lambda _, pairs: collided.extend(pairs))
+    world.step()
+    assert len(collided) == (0 if reuse else 5)
 
 
 def test_every_switch_is_tried():

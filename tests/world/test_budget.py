@@ -45,7 +45,7 @@ def test_a_buried_ball_is_lifted_at_the_expense_of_the_projection():
     assert energy_by_stage(world, DT)["project_linearly"][-1] == pytest.approx(2 * G * 0.1)
 
 
-def test_a_readers_integrator_is_charged_to_the_solvers_own_method():
+def test_a_readers_integrator_has_a_stage_of_its_own():
     budget = energy_by_stage(falling(solvers.Simple(integrator=mechanics.verlet)), 0.5)
     assert budget["integrate"][-1] == pytest.approx(30 * (G * DT) ** 2)
 
@@ -54,18 +54,37 @@ def test_no_time_and_no_bodies_give_an_empty_budget():
     assert energy_by_stage(falling(None), 0) == energy_by_stage(World(), 1) == {}
 
 
-def test_a_debuggers_trace_function_is_put_back_even_after_a_blow_up():
+def test_a_debuggers_trace_function_stays_in_place_even_in_a_blow_up():
     def tracer(frame, event, argument):
-        return None
+        called.add(frame.f_code.co_name)
 
-    before = sys.gettrace()
+    called, before = set(), sys.gettrace()
+    world = falling(None, gravity=(0, -1e12, 0))
+    falling(None).record(DT)  # so that the compiler does not run under the tracer
     sys.settrace(tracer)
     try:
         with pytest.raises(SimulationError):
-            energy_by_stage(falling(None, gravity=(0, -1e12, 0)), 1)
+            energy_by_stage(world, 1)
         assert sys.gettrace() is tracer
     finally:
         sys.settrace(before)
+    assert "begin_step" in called
+
+
+def test_a_stage_within_a_stage_is_charged_to_the_outer_one():
+    world = World(gravity=(0, -G, 0))
+    world.add(Plane(), kind="static")
+    ball = world.add(Sphere(radius=0.5), mass=2, position=(0, 0.3, 0))
+    budget = energy_by_stage(world, DT)
+    world.step()
+    assert "apply_split_impulses" not in budget
+    assert budget["correct_positions"][-1] == pytest.approx(2 * G * (ball.position.y - 0.3), 0.05)
+
+
+def test_a_world_that_has_already_run_counts_from_now():
+    world = falling(solvers.Simple())
+    world.record(0.5)
+    assert energy_by_stage(world, DT)["add_forces"] == pytest.approx([0, 61 * (G * DT) ** 2])
 
 
 def test_bad_arguments_are_named():

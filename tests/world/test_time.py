@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from physics import Box, Material, Plane, Quat, Sphere, World, recording, scenes
-from physics._engine.reporting import Snapshot
+from physics._engine.reporting.snapshots import Snapshot
 
 BALL = Sphere(radius=0.5)
 

@@ -24,7 +24,7 @@ from physics import (
     scenes,
     solvers,
 )
-from tests.shapes.samples import BODIES, CUBE, FLOORS, TABLE, lowest, stand, terrain
+from tests.engine.collision.samples import BODIES, CUBE, FLOORS, TABLE, lowest, stand, terrain
 
 OFFSET = (3.0, -1.0, 2.0)
 
@@ -186,9 +186,10 @@ print(sum(map(len, run.contacts)), run.positions.tobytes().hex())
 
 def test_a_world_of_boxes_and_spheres_compiles_no_general_kernel():
     code = """
-from physics._engine import part_contacts, reporting
+from physics._engine.collision.contacts import collide_general_pairs
+from physics._engine.reporting.snapshots import fit_snapshots, take_snapshots
 scenes.mixed_rain().record(seconds=1)
-for kernel in part_contacts.update_part_contacts, reporting.fit_snapshots, reporting.take_snapshots:
+for kernel in collide_general_pairs, fit_snapshots, take_snapshots:
     print(kernel.__globals__['_machine_code'] is None)
 """
     assert in_a_new_process(code).split() == ["True", "True", "False"]
@@ -200,7 +201,7 @@ def test_a_trigger_of_any_shape_needs_no_general_contact_kernel(monkeypatch):
     world.add(Sphere(radius=0.1), position=(0, 1.5, 0))
     zone = world.add(BODIES["capsule"][0], kind="trigger", position=(0, 0.5, 0))
     with monkeypatch.context() as patched:
-        patched.delattr("physics._engine.contacts.update_part_contacts")
+        patched.setattr("physics._engine.collision.contacts.collide_general_pairs", None)
         world.record(seconds=0.4)
     assert [event.kind for event in world.events] == ["trigger_begin"]
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import nnls
 
 from physics import Box, Material, Plane, Quat, Sphere, World, geometry
-from physics._engine.conjugate import lowest_point
+from physics._engine.solver.conjugate_gradient import minimise_quadratic
 
 DT = 1 / 60
 NUMBERS = st.floats(-3, 3)
@@ -15,16 +15,16 @@ NUMBERS = st.floats(-3, 3)
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(NUMBERS, NUMBERS, st.floats(0.5, 3), NUMBERS, st.floats(0.5, 3))
-def test_a_jump_lands_lowest_among_those_that_do_not_turn_back(x, y, first, mixed, second):
+def test_an_accelerating_step_is_the_best_that_does_not_go_back(x, y, first, mixed, second):
     matrix, target = np.array([[first, mixed], [0, second]]), np.array([x, y])
     (uu, uv), (_, vv) = matrix.T @ matrix
     # Only v must not be negative, so u is the difference of two numbers that are not.
     (forwards, v, backwards), _ = nnls(np.c_[matrix, -matrix[:, 0]], target)
-    found = lowest_point(*(-matrix.T @ target), uu, uv, vv)
+    found = minimise_quadratic(*(-matrix.T @ target), uu, uv, vv)
     assert found == pytest.approx((forwards - backwards, v), abs=1e-6)
 
 
-# In the last six, the solver's best jump would turn back along its old heading.
+# In the last six, the solver's best step would go back along its last search direction.
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 326, 973, 1248, 1674, 1690, 2727])
 def test_a_corner_that_strikes_the_floor_obeys_coulombs_law(seed):
     chance, world = np.random.default_rng(seed), World(gravity=(0, 0, 0))
@@ -76,7 +76,8 @@ def test_a_heavy_ball_bounces_off_a_light_crate_that_nearly_touches_a_wall(bench
     assert ball.velocity == pytest.approx((0, 3, 0), abs=3e-4)
 
 
-# In the last four, jumps of full length would overshoot further each time and multiply the energy.
+# In the last four, conjugate-gradient steps of full length would overshoot further each time,
+# and multiply the energy.
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 369, 645, 807, 853])
 def test_tonnes_that_crash_onto_kilograms_do_not_explode(seed):
     chance, world = np.random.default_rng(seed), World()
@@ -97,7 +98,7 @@ def test_tonnes_that_crash_onto_kilograms_do_not_explode(seed):
     assert (energy - np.minimum.accumulate(energy)).max() < 0.06 * energy[0]
 
 
-def test_old_friction_is_not_recalled_where_nothing_presses():
+def test_friction_is_not_warm_started_where_nothing_presses():
     """A contact inherits friction alone when its normal turns by over a right angle in a step."""
     world = World(gravity=(0, 0, 0))
     world.add(Plane(), kind="static")

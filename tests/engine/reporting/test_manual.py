@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from physics import Plane, Sphere, World
-from physics._engine import watching
-from physics.geometry import advancement
+from physics._engine.reporting import events
+from physics.geometry.queries import advancement
 from physics.traces.observer import observing
 
 
 def test_the_examples_give_what_the_page_shows():
-    page = Path(__file__).parents[2] / "docs" / "collision.md"
+    page = Path(__file__).parents[3] / "docs" / "collision.md"
     outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert outcome.attempted > 20
     assert outcome.failed == 0
@@ -25,8 +25,8 @@ def test_only_a_world_with_events_runs_their_code(trigger):
     world.add(Sphere(radius=0.5), position=(0, 0.6, 0), velocity=(0, -30, 0))
     if trigger:
         world.add(Sphere(radius=1), kind="trigger")
-    kernels = watching.list_close_pairs, watching.find_visitors, advancement.first_touch
-    functions = {watching.note_waypoints, *(kernel.interpreted for kernel in kernels)}
+    kernels = events.list_touching_pairs, events.find_visitors, advancement.first_impact
+    functions = {events.record_waypoints, *(kernel.interpreted for kernel in kernels)}
     with observing({each: lambda _, each=each: called.add(each) for each in functions}):
         world.step()
     assert called == (functions if trigger else set())

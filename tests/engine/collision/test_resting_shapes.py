@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from physics import Box, Capsule, ConvexHull, Cylinder, Material, Plane, Quat, World, solvers
-from tests.shapes.samples import BODIES, CUBE, FLOORS, LYING, lowest, stand, terrain
+from tests.engine.collision.samples import BODIES, CUBE, FLOORS, LYING, lowest, stand, terrain
 
 G = 9.81
 

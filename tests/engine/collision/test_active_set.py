@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from physics import Box, Material, Plane, Sphere, World, scenes
-from physics._engine import focus, impacts, overlaps
+from physics._engine.collision.active_set import active_set_of, whole_world
+from physics._engine.solver import impact_order, islands, position_correction
 
 
 def tiled_floor(restitution):
-    """Boxes and balls that bounce and skid over seams, into each other."""
+    """Boxes and balls that bounce and slide over the edges of tiles, into each other."""
     world, draw = World(), np.random.default_rng(0).uniform
     material = Material(restitution=restitution)
     for x, z in np.ndindex(8, 8):
@@ -23,25 +24,28 @@ def tiled_floor(restitution):
     return world
 
 
-@pytest.mark.parametrize("restitution", [0.0, 0.7])
-@pytest.mark.parametrize("build", [scenes.mixed_rain, scenes.tower, scenes.mesh_bowl, tiled_floor])
-def test_a_narrow_focus_changes_no_bit(build, restitution, monkeypatch):
+def check_against_the_whole_world(build, stage_module, monkeypatch):
     left_out = []
 
-    def focus_on_everything(state):
-        left_out.append(len(state.pairs) - len(focus.focus_on_impacts(state).pairs))
-        focus.widen_focus(state)
-        return focus.in_focus(state)
+    def everything(state, marks):
+        left_out.append(len(state.pairs) - len(active_set_of(state, marks).pairs))
+        return whole_world(state)
 
-    narrow = build(restitution=restitution).record(seconds=2)
-    monkeypatch.setattr(impacts, "focus_on_impacts", focus_on_everything)
-    wide = build(restitution=restitution).record(seconds=2)
+    narrow = build().record(seconds=2)
+    monkeypatch.setattr(stage_module, "active_set_of", everything)
+    wide = build().record(seconds=2)
     assert max(left_out) > 10
     assert np.array_equal(narrow.positions, wide.positions)
     assert np.array_equal(narrow.orientations, wide.orientations)
 
 
-def whirling_rods():
+@pytest.mark.parametrize("restitution", [0.0, 0.7])
+@pytest.mark.parametrize("build", [scenes.mixed_rain, scenes.tower, scenes.mesh_bowl, tiled_floor])
+def test_the_active_set_of_the_impacts_changes_no_bit(build, restitution, monkeypatch):
+    check_against_the_whole_world(lambda: build(restitution=restitution), impact_order, monkeypatch)
+
+
+def spinning_rods():
     """Rods that spin into the floor and into resting crates, among crates that they miss."""
     world = World()
     world.add(Plane(), kind="static")
@@ -53,28 +57,17 @@ def whirling_rods():
     return world
 
 
-def test_a_second_look_at_only_the_whirling_bodies_changes_no_bit(monkeypatch):
-    left_out = []
-
-    def focus_on_everything(state):
-        left_out.append(len(state.pairs) - len(focus.focus_on_stale(state).pairs))
-        focus.widen_focus(state)
-
-    narrow = whirling_rods().record(seconds=2)
-    monkeypatch.setattr(overlaps, "focus_on_stale", focus_on_everything)
-    wide = whirling_rods().record(seconds=2)
-    assert max(left_out) > 10
-    assert np.array_equal(narrow.positions, wide.positions)
-    assert np.array_equal(narrow.orientations, wide.orientations)
+def test_colliding_only_the_fast_rotating_bodies_again_changes_no_bit(monkeypatch):
+    check_against_the_whole_world(spinning_rods, position_correction, monkeypatch)
 
 
 def test_a_pair_that_has_parted_is_no_longer_taken_to_be_logged():
     """If it were, a touch that it made in a later step would go unreported."""
-    world = whirling_rods()
+    world = spinning_rods()
     world.step()
     pairs = world._state.pairs.array
     touching = pairs["size"] > 0
     assert 0 < touching.sum() < len(pairs)
     pairs["logged"] = True
-    focus.focus_on_contacts(world._state)
-    assert np.array_equal(pairs["logged"], touching)
+    islands.find_islands(world._state)
+    assert not pairs["logged"].any()

@@ -15,7 +15,9 @@ import pytest
 from nbclient import NotebookClient
 
 from physics import broadphase
-from tests.results.interrupted import goes_on_like_a_twin, pile
+from tests.support.interrupted import goes_on_like_a_twin, pile
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends SIGINT to another process")
@@ -104,7 +106,7 @@ def test_worlds_run_in_threads():
 @posix_only
 def test_ctrl_c_at_random_moments_and_in_a_stuck_function():
     moments, said = random.Random(0), []
-    with python("-m", "tests.results.interrupted") as process:
+    with python("-m", "tests.support.interrupted") as process:
         for line in process.stdout:
             said.append(line)
             if line in ("working\n", "stuck\n") or said[-2:-1] == ["stuck\n"]:
@@ -120,7 +122,7 @@ def test_ctrl_c_at_random_moments_and_in_a_stuck_function():
 def test_a_second_interrupt_stops_a_compile(tmp_path):
     program = """
 import signal
-from tests.results.interrupted import pile
+from tests.support.interrupted import pile
 signal.signal(signal.SIGINT, signal.default_int_handler)
 world = pile()
 try:
@@ -138,7 +140,7 @@ except KeyboardInterrupt as stop:
 
 def test_jupyters_stop_button():
     cells = [
-        "from tests.results.interrupted import *\npile().record(3)\nworld = pile()",
+        "from tests.support.interrupted import *\npile().record(3)\nworld = pile()",
         "world.record(1e5, every=100)",
         "print(world.time > 0, goes_on_like_a_twin(world))",
     ]
