@@ -30,24 +30,24 @@ class ContactTracker:
 
     def update(self, state: State, bodies: Sequence[Body], world_time: WorldTime) -> list[Event]:
         """The events of the step just taken."""
-        close = _touching_pairs(state, bodies)
+        touching = _touching_pairs(state, bodies)
         impacts = _impacts(state)[["a", "b", "time"]].tolist()
         struck = {(bodies[a], bodies[b]): time for a, b, time in impacts}
-        new = [pair for pair in struck | close if pair not in self._touching]
+        new = [pair for pair in struck | touching if pair not in self._touching]
         reports = _reports_of(state, [*self._landing, *new])
         events = []
-        for pair, event in self._landing.items():
+        for pair, event in self._landing.items():  # Landings from the step before are now complete.
             rest = _impulse(reports[pair]) if pair in reports else ZERO
             events.append(replace(event, impulse=event.impulse + rest))
         self._landing = {}
-        for pair in filter(reports.__contains__, new):
+        for pair in filter(reports.__contains__, new):  # Contacts that begin
             self._touching[pair] = None
             event = _beginning(pair, reports[pair], world_time)
-            if close.get(pair):
+            if touching.get(pair):  # It is still landing.
                 self._landing[pair] = event
             else:
                 events.append(event)
-        for pair in [pair for pair in self._touching if pair not in close]:
+        for pair in [pair for pair in self._touching if pair not in touching]:  # Those that end
             del self._touching[pair]
             events.append(Event("contact_end", world_time(struck.get(pair, state.dt)), pair))
         return events

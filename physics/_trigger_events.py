@@ -19,7 +19,7 @@ from physics.maths.vector import ZERO, Vec3, lerp
 from physics.mechanics.kinematics import orientation_after
 
 
-class Stop(NamedTuple):
+class PathPoint(NamedTuple):
     """Where a body's centre was, and how the body was turned, at a time into the step."""
 
     clock: float
@@ -84,7 +84,7 @@ def _crossings(
     state: State, trigger: Body, visitor: Body, inside: bool
 ) -> Iterator[tuple[bool, float, Vec3]]:
     """Whether it goes in or out, when and where. The way out is the way in, with time reversed."""
-    for first, last in pairwise(_stops(state, visitor)):
+    for first, last in pairwise(_path_of(state, visitor)):
         entry = 0.0 if inside else _first_touch(trigger, visitor, first, last)
         if entry > 1:
             continue
@@ -96,33 +96,33 @@ def _crossings(
             yield False, *_between(first, last, leaving)
 
 
-def _between(first: Stop, last: Stop, fraction: float) -> tuple[float, Vec3]:
+def _between(first: PathPoint, last: PathPoint, fraction: float) -> tuple[float, Vec3]:
     clock = first.clock + (last.clock - first.clock) * fraction
     return clock, lerp(first.position, last.position, fraction)
 
 
-def _stops(state: State, body: Body) -> list[Stop]:
+def _path_of(state: State, body: Body) -> list[PathPoint]:
     """The start of the step, each impact, and the end."""
     assert state.waypoints is not None
     row, own = body._row, np.flatnonzero(state.waypoints.array["body"] == body._index).tolist()
     impacts = (state.waypoints[index] for index in own)
     return [
-        Stop(0.0, row.previous_position, row.previous_orientation),
-        *(Stop(each.clock, each.position, each.orientation) for each in impacts),
-        Stop(state.dt, row.position, row.orientation),
+        PathPoint(0.0, row.previous_position, row.previous_orientation),
+        *(PathPoint(each.clock, each.position, each.orientation) for each in impacts),
+        PathPoint(state.dt, row.position, row.orientation),
     ]
 
 
-def _first_touch(trigger: Body, visitor: Body, first: Stop, last: Stop) -> float:
+def _first_touch(trigger: Body, visitor: Body, first: PathPoint, last: PathPoint) -> float:
     """As a fraction of the way between two of the visitor's stops, or infinite."""
     axis, angle = (last.orientation * first.orientation.conjugate()).to_axis_angle()
-    shift = last.position - first.position
-    move = Motion(first.position, first.orientation, shift, axis * angle, _pivot(visitor))
-    own = _steady_move(trigger, first.clock, last.clock - first.clock)
-    return time_of_impact(trigger.shape, own, visitor.shape, move)[0].time
+    translation = last.position - first.position
+    motion = Motion(first.position, first.orientation, translation, axis * angle, _pivot(visitor))
+    own = _steady_motion(trigger, first.clock, last.clock - first.clock)
+    return time_of_impact(trigger.shape, own, visitor.shape, motion)[0].time
 
 
-def _steady_move(trigger: Body, clock: float, span: float) -> Motion:
+def _steady_motion(trigger: Body, clock: float, span: float) -> Motion:
     row = trigger._row
     start = row.previous_position + row.velocity * clock
     if isinstance(trigger.shape, Plane):  # Its far parts turn endlessly fast, so it turns at once.

@@ -124,7 +124,7 @@ class Table(Generic[Row]):
             self.array = self._storage[:length]
 
     def reuse(self, length: int) -> None:
-        """Resize without clearing, for a table whose rows are written before they are read."""
+        """Keep the first rows, as ``resize`` does, but do not clear the new ones."""
         if length > len(self._storage):
             self.resize(length)
         elif length != len(self.array):

@@ -42,12 +42,13 @@ def reset_bodies(bodies: Table[Body], gravity: Vec3) -> None:
 
 @stage
 def add_forces(state: State) -> None:
+    """Add the effect of gravity, forces and torques to the velocities."""
     integrate_velocities(state.bodies, state.gravity, state.dt)
 
 
 @kernel
 def integrate_velocities(bodies: Table[Body], gravity: Vec3, dt: float) -> None:
-    """A body that had an impact has already been accelerated up to its ``clock``."""
+    """The flight to an impact has applied the force up to the body's clock, but not the torque."""
     for body in bodies:
         if body.awake:
             body.start_velocity, body.start_angular_velocity = body.velocity, body.angular_velocity

@@ -126,7 +126,7 @@ def _contacts_of(hit: Hit, a: Body, b: Body) -> Table[Contact]:
 def find_contacts_with(state: State, narrow_phase: NarrowPhase) -> Integers:
     """Returns the pairs that have new contacts."""
     update_pairs(state, whole_world(state), 0.0)
-    collided = []
+    updated = []
     for index, pair in enumerate(state.pairs):
         a, b = state.bodies[pair.a], state.bodies[pair.b]
         if not (a.dirty or b.dirty):
@@ -142,6 +142,6 @@ def find_contacts_with(state: State, narrow_phase: NarrowPhase) -> Integers:
             pair, found, len(found), state.contacts, state.contacts_used
         )
         pair.depth = float(hit.depth)
-        collided.append(index)
+        updated.append(index)
     state.bodies.array["dirty"] = False
-    return np.array(collided, np.int64)
+    return np.array(updated, np.int64)

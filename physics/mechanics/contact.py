@@ -40,7 +40,7 @@ def apply_impulse(body: Movable, impulse: Vec3, arm: Vec3) -> None:
 
 
 @inlined_formula
-def push_apart(point: ContactPoint, a: Movable, b: Movable, impulse: Vec3) -> None:
+def apply_impulse_pair(point: ContactPoint, a: Movable, b: Movable, impulse: Vec3) -> None:
     """Newton's third law: b gets the impulse, and a its opposite."""
     apply_impulse(a, -impulse, point.arm_a)
     apply_impulse(b, impulse, point.arm_b)

@@ -21,7 +21,7 @@ from physics._engine.state.state import ForceField, State
 from physics._support import checks
 from physics.solvers.base import Solver
 
-# In one step. A cradle needs one for each ball. Any impacts that are left land without a bounce.
+# In one step. Newton's cradle needs one for each ball. Any further impacts do not bounce.
 MAX_IMPACT_ROUNDS = 64
 
 # No relative tolerance, because an error in a bounce stays: a flat cube would leave spinning. The
@@ -77,7 +77,7 @@ class Accurate(Solver):
             self._set("max_sweeps", checks.count("max_sweeps", self.max_sweeps))
 
     def _step(self, state: State, field: ForceField | None) -> None:
-        for_impacts, for_velocities, for_positions = self._settings
+        impact_settings, velocity_settings, position_settings = self._settings
         theta = 0.5 if self.mean_velocity else 1.0  # The new velocity's share in the move
         if field is not None:  # Sampled at mid-step, which makes the whole step Verlet's method.
             add_force_field(state, field, state.dt * (1 - theta))
@@ -87,16 +87,16 @@ class Accurate(Solver):
             active = find_impacts(state, update)
             if active is None:
                 break
-            resolve_impacts(state, active, for_impacts)
+            resolve_impacts(state, active, impact_settings)
             update = self._find_contacts(state, active)
         islands = find_islands(state)
         add_forces(state)
-        warm, bounce = self.warm_start, not self.timed_impacts
-        system = solve_contacts(state, islands, for_velocities, theta, warm, bounce)
+        warm, yet_to_bounce = self.warm_start, not self.timed_impacts
+        system = solve_contacts(state, islands, velocity_settings, theta, warm, yet_to_bounce)
         moved = move(state, theta, self.gyroscopic)
         update_gaps(system, state.contacts, moved)
         if self.projection:
-            correct_positions(state, system, moved, for_positions)
+            correct_positions(state, system, moved, position_settings)
         end_step(state, islands)
 
     def _find_contacts(self, state: State, active: ActiveSet) -> ContactUpdate:
@@ -105,7 +105,7 @@ class Accurate(Solver):
         settings = CollisionSettings(horizon, time_of_impact, self.reuse_contacts)
         update = find_contacts(state, active, settings)
         if self.smooth_seams:
-            filter_internal_edges(state, update.collided)
+            filter_internal_edges(state, update.updated)
         return update
 
     @cached_property

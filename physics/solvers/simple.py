@@ -59,12 +59,12 @@ class Simple(Solver):
 
     def _step(self, state: State, field: ForceField | None) -> None:
         self._integrate(state, field)
-        collided = self._find_contacts(state)
+        updated = self._find_contacts(state)
         islands = find_islands(state)
         system = self._resolve(state, islands)
         if not self.move_first:
             move(state, 1.0, self.gyroscopic)
-        self._correct(state, system, collided)
+        self._correct(state, system, updated)
         end_step(state, islands)
 
     def _integrate(self, state: State, field: ForceField | None) -> None:
@@ -84,7 +84,7 @@ class Simple(Solver):
     def _find_contacts(self, state: State) -> Integers:
         if self.narrow_phase is not None:
             return plugins.find_contacts_with(state, self.narrow_phase)
-        return find_contacts(state, whole_world(state), DISCRETE).collided
+        return find_contacts(state, whole_world(state), DISCRETE).updated
 
     def _resolve(self, state: State, islands: Islands) -> System:
         system = prepare_system(state, islands)
@@ -98,10 +98,10 @@ class Simple(Solver):
             apply_collision_impulses(state, system, settings, self.bounce_speed, rule)
         return system
 
-    def _correct(self, state: State, system: System, collided: Integers) -> None:
+    def _correct(self, state: State, system: System, updated: Integers) -> None:
         fraction = self.correction_fraction
         if self.correction == "linear":
-            project_linearly(state, collided, self.slack, fraction)
+            project_linearly(state, updated, self.slack, fraction)
         elif self.correction == "split":
             set_baumgarte_bias(system, state.contacts, self.slack, fraction, state.dt)
             apply_split_impulses(state, system, SolverSettings(self.iterations))

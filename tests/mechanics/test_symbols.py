@@ -23,7 +23,14 @@ BRANCHING = {
     *("clamp", "sign", "least_of", "greatest_of", "largest_axis", "perpendicular"),
     *("nlerp", "slerp", "matrix_to_quaternion", "Quat.to_axis_angle", "interpolate"),
     *("clamp_to_disc", "clamp_to_square", "coulomb_impulse", "mixed_restitution", "correction"),
-    *("orientation_after", "arrival", "midpoint_spin", "tumble", "apply_impulse", "push_apart"),
+    *(
+        "orientation_after",
+        "arrival",
+        "midpoint_spin",
+        "tumble",
+        "apply_impulse",
+        "apply_impulse_pair",
+    ),
 }
 
 

@@ -9,7 +9,8 @@ import pytest
 from jupyter_client.manager import run_kernel
 
 import figures
-from physics import Sphere, World, _progress
+from physics import Sphere, World
+from physics._support import progress as _progress
 
 
 class Terminal(io.StringIO):

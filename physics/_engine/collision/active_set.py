@@ -1,7 +1,8 @@
 """The active set: the part of the world that a round of collision detection looks at.
 
 A step begins with the whole world. Each round of impacts then concerns only a few bodies. A larger
-world has more rounds, so if each went over every pair, the time would grow faster than the world.
+world has more rounds, so if each round read every pair and its bodies, the time would grow faster
+than the world. A round scans only the compact list of the pairs' keys.
 """
 
 from functools import lru_cache

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from physics._compile import Table, inlined_formula
-from physics._engine.collision.fast_rotation import add_core_contact
+from physics._engine.collision.fast_rotation import add_inner_sphere_contact
 from physics._engine.collision.speculative import CollisionSettings
 from physics._engine.collision.time_of_impact import convex_contacts
 from physics._engine.state.body import Body
@@ -22,7 +22,7 @@ class AnalyticWorkspace(NamedTuple):
     points: Table[ManifoldPoint]
     spare_points: Table[ManifoldPoint]
     contacts: Table[Contact]
-    """The result. It has one more row than a manifold, for a core contact."""
+    """The result. It has one more row than a manifold, for an inner sphere's contact."""
 
 
 def new_analytic_workspace() -> AnalyticWorkspace:
@@ -37,13 +37,13 @@ def analytic_contacts(
     """Fill the workspace's contacts. Returns their number, and the present overlap."""
     size, depth = convex_contacts(a, b, settings, collide_primitives, workspace)
     if settings.time_of_impact and size > 0:
-        size = add_core_contact(a, b, settings.horizon, workspace.contacts, size)
+        size = add_inner_sphere_contact(a, b, settings.horizon, workspace.contacts, size)
     return size, depth
 
 
 @inlined_formula
 def collide_primitives(
-    a: Primitive, b: Primitive, margin: float, bias: float, workspace: AnalyticWorkspace
+    a: Primitive, b: Primitive, margin: float, face_bias: float, workspace: AnalyticWorkspace
 ) -> tuple[Manifold, bool]:
     """A single primitive has no internal edges, so this is never a ghost collision."""
-    return find_manifold(a, b, margin, bias, workspace.points, workspace.spare_points), False
+    return find_manifold(a, b, margin, face_bias, workspace.points, workspace.spare_points), False

@@ -41,5 +41,7 @@ def is_covered(contact: Contact, cover: Contact, a: Body, b: Body, shapes: Shape
         return False
     obstacle, floor = (contact.leaf_b, cover.leaf_b) if same_a else (contact.leaf_a, cover.leaf_a)
     shape = posed_shape_of(owner, primitive_of(owner), shapes)
-    step = (support(part_at(shape, obstacle), up) - support(part_at(shape, floor), up)).dot(up)
-    return abs(step) < slop_of(a, b)
+    difference = (support(part_at(shape, obstacle), up) - support(part_at(shape, floor), up)).dot(
+        up
+    )
+    return abs(difference) < slop_of(a, b)

@@ -33,14 +33,14 @@ from physics._engine.state.state import State
 
 Workspace = TypeVar("Workspace", AnalyticWorkspace, GeneralWorkspace)
 
-# The rows that one pair can need: a reduced manifold, and a core contact.
+# The rows that one pair can need: a reduced manifold, and one contact for an inner sphere.
 PAIR_CAPACITY = MAX_CONTACTS + 1
 
 
 class ContactUpdate(NamedTuple):
     active: ActiveSet
     """All that was looked at."""
-    collided: Integers
+    updated: Integers
     """The pairs that went through the narrow phase. Any contacts that they have are new."""
 
 
@@ -54,8 +54,10 @@ def find_contacts(state: State, active: ActiveSet, settings: CollisionSettings) 
     if state.general_shapes > 0:
         is_analytic = state.pairs.array["analytic"][outdated]
         analytic, general = outdated[is_analytic], outdated[~is_analytic]
-        tables = GeneralWorkspace(state.shape_table(), *state.scratch.workspace(new_general_tables))
-        _run(state, collide_general_pairs, general, settings, tables)
+        general_workspace = GeneralWorkspace(
+            state.shape_table(), *state.scratch.workspace(new_general_tables)
+        )
+        _run(state, collide_general_pairs, general, settings, general_workspace)
     workspace = state.scratch.workspace(new_analytic_workspace)
     _run(state, collide_analytic_pairs, analytic, settings, workspace)
     return ContactUpdate(active, outdated)
@@ -93,7 +95,10 @@ def select_outdated(
 
 @inlined_formula
 def set_start_depth(pair: Pair, a: Body, b: Body, depth: float) -> None:
-    """After an impact the step is under way, and the depth from its start is kept."""
+    """A search after an impact keeps the depth from the start of the step.
+
+    ``move`` sets the clocks back to 0, so a search after that gives the depth at the step's end.
+    """
     if present_time(a, b) == 0:
         pair.depth = depth
 
@@ -103,12 +108,18 @@ def _run(
     collide: Callable[..., tuple[int, int]],
     chosen: Integers,
     settings: CollisionSettings,
-    space: Any,
+    workspace: Any,
 ) -> None:
     """A kernel cannot make a table longer. It returns when the contacts fill theirs."""
     while len(chosen) > 0:
         done, state.contacts_used = collide(
-            state.bodies, state.pairs, state.contacts, state.contacts_used, chosen, settings, space
+            state.bodies,
+            state.pairs,
+            state.contacts,
+            state.contacts_used,
+            chosen,
+            settings,
+            workspace,
         )
         if done == len(chosen):
             break
@@ -152,9 +163,11 @@ def collide_analytic_pairs(
     used: int,
     chosen: Integers,
     settings: CollisionSettings,
-    space: AnalyticWorkspace,
+    workspace: AnalyticWorkspace,
 ) -> tuple[int, int]:
-    return collide_pairs(bodies, pairs, contacts, used, chosen, settings, analytic_contacts, space)
+    return collide_pairs(
+        bodies, pairs, contacts, used, chosen, settings, analytic_contacts, workspace
+    )
 
 
 @kernel
@@ -165,6 +178,8 @@ def collide_general_pairs(
     used: int,
     chosen: Integers,
     settings: CollisionSettings,
-    space: GeneralWorkspace,
+    workspace: GeneralWorkspace,
 ) -> tuple[int, int]:
-    return collide_pairs(bodies, pairs, contacts, used, chosen, settings, general_contacts, space)
+    return collide_pairs(
+        bodies, pairs, contacts, used, chosen, settings, general_contacts, workspace
+    )

@@ -8,10 +8,10 @@ from physics._engine.state.body import Body, is_dynamic
 from physics._engine.state.records import Contact
 from physics.maths.vector import Vec3
 
-# Of the smaller inner radius of a pair. A point that moves farther in one step is fast.
+# A fraction of the smaller inner radius of a pair. A point that moves farther in one step is fast.
 FAST_MOTION = 0.25
-# Of the inner radius. The core is well inside, so that it acts only when the true contacts fail.
-CORE_RADIUS = 0.5
+# A fraction of the inner radius. So small a sphere acts only when the true contacts have failed.
+INNER_SPHERE_RADIUS = 0.5
 
 
 @formula
@@ -36,7 +36,14 @@ def fast_rotation_rate(a: Body, b: Body, dt: float) -> float:
 
 
 @formula
-def add_core_contact(a: Body, b: Body, dt: float, contacts: Table[Contact], size: int) -> int:
+def has_fast_rotation(a: Body, b: Body, dt: float) -> bool:
+    return fast_rotation_rate(a, b, dt) > 0
+
+
+@formula
+def add_inner_sphere_contact(
+    a: Body, b: Body, dt: float, contacts: Table[Contact], size: int
+) -> int:
     """Add a contact for a sphere inside a body that rotates fast. Returns the new size.
 
     Rotation does not move that sphere, so this contact holds when the others do not.
@@ -46,10 +53,10 @@ def add_core_contact(a: Body, b: Body, dt: float, contacts: Table[Contact], size
     if not (a_is_fast or b_is_fast):
         return size
     contacts[size] = contacts[0]
-    core = contacts[size]
+    added = contacts[size]
     if a_is_fast:
-        core.arm_a = core.normal * (CORE_RADIUS * a.inner_radius)
+        added.arm_a = added.normal * (INNER_SPHERE_RADIUS * a.inner_radius)
     if b_is_fast:
-        core.arm_b = core.normal * (-CORE_RADIUS * b.inner_radius)
-    core.gap = (b.position + core.arm_b - a.position - core.arm_a).dot(core.normal)
+        added.arm_b = added.normal * (-INNER_SPHERE_RADIUS * b.inner_radius)
+    added.gap = (b.position + added.arm_b - a.position - added.arm_a).dot(added.normal)
     return size + 1

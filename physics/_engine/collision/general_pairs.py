@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from physics._compile import Table, formula
 from physics._engine.collision.compound_edges import remove_covered_contacts
-from physics._engine.collision.fast_rotation import add_core_contact
+from physics._engine.collision.fast_rotation import add_inner_sphere_contact
 from physics._engine.collision.mid_phase import next_leaves
 from physics._engine.collision.reduction import MAX_CONTACTS, reduce_contacts
 from physics._engine.collision.speculative import CollisionSettings
@@ -76,13 +76,13 @@ def general_contacts(
             total += 1
     total = filter_and_reduce(contacts, total, a, b, shapes, horizon)
     if settings.time_of_impact and total > 0:
-        total = add_core_if_safe(a, b, horizon, contacts, total)
+        total = add_inner_sphere_if_safe(a, b, horizon, contacts, total)
     return total, depth
 
 
 @formula
 def collide_parts(
-    at_a: Primitive, at_b: Primitive, margin: float, bias: float, query: PartQuery
+    at_a: Primitive, at_b: Primitive, margin: float, face_bias: float, query: PartQuery
 ) -> tuple[Manifold, bool]:
     """The manifold of two parts with their bodies at these poses, and whether it is a ghost."""
     pair, a, b, leaf_a, leaf_b, shapes, convex, points, _ = query
@@ -91,16 +91,16 @@ def collide_parts(
     swapped = goes_first(second.kind, first.kind)
     if swapped:
         first, second, first_shape = second, first, shape_b
-    manifold = convex_manifold(first, second, margin, bias, pair.separating_axis, convex)
+    manifold = convex_manifold(first, second, margin, face_bias, pair.separating_axis, convex)
     is_ghost = False
     if first.kind == TRIANGLE:
         manifold, is_ghost = filter_internal_edge(
-            first_shape, first, second, manifold, bias, points
+            first_shape, first, second, manifold, face_bias, points
         )
     # A pair of bodies caches one axis, which is of use only if each body is a single part.
     is_single = leaf_a == a.root and leaf_b == b.root
     pair.separating_axis = manifold.normal if is_single and manifold.size == 0 else ZERO
-    return flipped(manifold, points) if swapped else manifold, is_ghost
+    return (flipped(manifold, points) if swapped else manifold), is_ghost
 
 
 @formula
@@ -113,10 +113,12 @@ def filter_and_reduce(
 
 
 @formula
-def add_core_if_safe(a: Body, b: Body, dt: float, contacts: Table[Contact], size: int) -> int:
+def add_inner_sphere_if_safe(
+    a: Body, b: Body, dt: float, contacts: Table[Contact], size: int
+) -> int:
     """A compound may be hollow at its centre, and a triangle's plane may pass through a body."""
     kinds = a.shape_kind, b.shape_kind
     if COMPOUND in kinds and PLANE not in kinds:
         return size
-    added = add_core_contact(a, b, dt, contacts, size) > size
+    added = add_inner_sphere_contact(a, b, dt, contacts, size) > size
     return size + 1 if added and contacts[size].gap >= contacts[0].gap - slop_of(a, b) else size

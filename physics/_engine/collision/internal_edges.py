@@ -4,6 +4,12 @@ The narrow phase sees one pair at a time, so to it the side of the next tile is 
 obstacle that does not rise above the floor that a body is on cannot stop that body from the side.
 That floor is said to cover the obstacle. "Floor", "top" and "down" are meant along a contact's
 normal, so the rule holds for walls too.
+
+        +-----+
+        | box |--> inward: the normal of the ghost collision
+    ----+--|--++----------+
+      floor|   | obstacle |
+           v down: the floor's normal
 """
 
 from typing import NamedTuple
@@ -57,28 +63,28 @@ class Floors(NamedTuple):
 
 
 @stage
-def filter_internal_edges(state: State, collided: Integers) -> None:
+def filter_internal_edges(state: State, updated: Integers) -> None:
     """Correct or remove the new contacts that are with internal edges."""
     bodies, pairs, contacts = state.bodies, state.pairs, state.contacts
     capacity = 2 * min(len(pairs), state.contacts_used)  # Two for each pair that has contacts
     floors = Floors(integers(len(bodies)), state.scratch.table(Floor, capacity))
-    filter_collided_pairs(bodies, pairs, contacts, state.pair_keys, collided, floors, state.dt)
+    filter_updated_pairs(bodies, pairs, contacts, state.pair_keys, updated, floors, state.dt)
 
 
 @kernel
-def filter_collided_pairs(
+def filter_updated_pairs(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
     pair_keys: Integers,
-    collided: Integers,
+    updated: Integers,
     floors: Floors,
     dt: float,
 ) -> None:
-    if not start_lists(bodies, pairs, collided, floors.heads):
+    if not start_lists(bodies, pairs, updated, floors.heads):
         return
     find_floors(bodies, pairs, contacts, pair_keys, floors, dt)
-    for index in collided:
+    for index in updated:
         pair = pairs[index]
         for side in (1.0, -1.0):
             own, other = (pair.a, pair.b) if side > 0 else (pair.b, pair.a)
@@ -99,13 +105,13 @@ def may_be_tile(body: Body) -> bool:
 
 @formula
 def start_lists(
-    bodies: Table[Body], pairs: Table[Pair], collided: Integers, heads: Integers
+    bodies: Table[Body], pairs: Table[Pair], updated: Integers, heads: Integers
 ) -> bool:
     """Give an empty list to each dynamic body that has new contacts with a tile. Is there any?"""
     for index in range(len(heads)):
         heads[index] = NOT_NEEDED
     any_needed = False
-    for index in collided:
+    for index in updated:
         pair = pairs[index]
         for own, other in ((pair.a, pair.b), (pair.b, pair.a)):
             if pair.size > 0 and is_dynamic(bodies[own]) and may_be_tile(bodies[other]):
@@ -151,8 +157,10 @@ def will_touch(pair: Pair, a: Body, b: Body, contacts: Table[Contact], dt: float
 
 
 @formula
-def set_floor(floor: Floor, index: int, owner: Body, down: Vec3, arm: Vec3, rest: int) -> None:
-    floor.owner, floor.down, floor.next = index, down, rest
+def set_floor(
+    floor: Floor, index: int, owner: Body, down: Vec3, arm: Vec3, next_floor: int
+) -> None:
+    floor.owner, floor.down, floor.next = index, down, next_floor
     if is_exact(owner.shape_kind):
         floor.level = top_of(owner, down)
     else:  # Its bounding box may be far higher than the point that is touched.
@@ -166,47 +174,47 @@ def top_of(body: Body, down: Vec3) -> float:
 
 
 @formula
-def find_cover(own: int, obstacle: int, down: Vec3, bodies: Table[Body], floors: Floors) -> int:
-    """A floor of one body that covers an obstacle which it meets along ``down``, or ``END``.
+def find_cover(own: int, obstacle: int, inward: Vec3, bodies: Table[Body], floors: Floors) -> int:
+    """A floor of one body that covers an obstacle which it meets along ``inward``, or ``END``.
 
     A floor that is itself covered may be only the side of a tile, so it does not count.
     """
     body, head, table = bodies[own], floors.heads[own], floors.table
-    index = next_cover(head, body, obstacle, down, bodies, table)
+    index = next_cover(head, body, obstacle, inward, bodies, table)
     while index != END:
         floor = table[index]
         if next_cover(head, body, floor.owner, floor.down, bodies, table) == END:
             break
-        index = next_cover(floor.next, body, obstacle, down, bodies, table)
+        index = next_cover(floor.next, body, obstacle, inward, bodies, table)
     return index
 
 
 @formula
 def next_cover(
-    index: int, body: Body, obstacle: int, down: Vec3, bodies: Table[Body], floors: Table[Floor]
+    index: int, body: Body, obstacle: int, inward: Vec3, bodies: Table[Body], floors: Table[Floor]
 ) -> int:
     """The first floor, from ``index`` on in a body's list, that covers the obstacle."""
     while index >= 0:
         floor = floors[index]
         owner = bodies[floor.owner]
-        if floor.owner != obstacle and covers(floor, owner, body, bodies[obstacle], down):
+        if floor.owner != obstacle and covers(floor, owner, body, bodies[obstacle], inward):
             return index
         index = floor.next
     return END
 
 
 @inlined_formula
-def covers(floor: Floor, owner: Body, body: Body, obstacle: Body, down: Vec3) -> bool:
+def covers(floor: Floor, owner: Body, body: Body, obstacle: Body, inward: Vec3) -> bool:
     """Whether a floor is level with the top of an obstacle, and moves with it."""
     level_cosine = ROUND_LEVEL_COSINE if body.shape_kind in CURVED_KINDS else LEVEL_COSINE
-    if not CEILING_COSINE < floor.down.dot(down) < level_cosine:
+    if not CEILING_COSINE < floor.down.dot(inward) < level_cosine:
         return False
-    step = abs(top_of(obstacle, floor.down) - floor.level)
+    difference = abs(top_of(obstacle, floor.down) - floor.level)
     return (
-        step < slop_of(body, body)
+        difference < slop_of(body, body)
         and (obstacle.velocity - owner.velocity).length() < RESTITUTION_THRESHOLD
         # Each of two tiles may be nearly level with the other's plane. The better fit covers.
-        and step <= abs(top_of(owner, down) - top_of(obstacle, down)) + HEIGHT_TOLERANCE
+        and difference <= abs(top_of(owner, inward) - top_of(obstacle, inward)) + HEIGHT_TOLERANCE
     )
 
 
@@ -221,6 +229,7 @@ def flatten_contacts(
     inward = contacts[pair.first].normal * side
     if inward.dot(down) < SIDE_COSINE:
         pair.size = 0
+        return
     for index in range(pair.first, pair.first + pair.size):
         contact = contacts[index]
         arm = contact.arm_a if side > 0 else contact.arm_b

@@ -23,9 +23,11 @@ from physics.geometry.shapes.primitive import PLANE, box_extent, is_analytic
 from physics.maths.matrix import IDENTITY
 from physics.maths.vector import ZERO
 
-# Of a body's inner radius. Contacts are found this far away, in case a neighbour pushes the body.
+# A fraction of a body's inner radius. Contacts are found this far away, in case a neighbour pushes
+# the body.
 SPECULATIVE_MARGIN = 0.02
-# Of the same: the padding from swept to fat AABB. More means fewer searches, but more pairs.
+# A fraction of the same: the padding from swept to fat AABB. More means fewer searches, but more
+# pairs.
 FAT_AABB_MARGIN = 0.25
 
 

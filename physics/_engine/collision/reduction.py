@@ -9,7 +9,8 @@ from physics._engine.state.records import Contact
 
 # For one pair of bodies: enough for a cylinder's rim, or for a box against three sides of a corner.
 MAX_CONTACTS = 16
-# Of the slop. Contacts that differ by less are the same one, found from both sides of an edge.
+# A fraction of the slop. Contacts that differ by less are the same one, found from both sides of an
+# edge.
 DUPLICATE_DISTANCE = 2.0
 
 

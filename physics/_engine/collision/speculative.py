@@ -15,6 +15,10 @@ from physics.geometry.narrowphase.manifold import Manifold, ManifoldPoint
 from physics.geometry.shapes.primitive import Primitive
 from physics.maths.vector import ZERO
 
+# The face bias is the slop divided by this. The narrow phase prefers a face's normal to any other
+# that is better by less than the face bias, so that a resting contact does not flicker.
+FACE_BIAS_DIVISOR = 5
+
 
 class CollisionSettings(NamedTuple):
     horizon: float
@@ -42,12 +46,12 @@ class QueryTables(Protocol):
 
 
 Query = TypeVar("Query", bound=QueryTables)
-# Takes two primitives, a margin, a bias and a query. Returns the manifold of the points within the
-# margin, and whether it is a ghost collision: one with an internal edge of a mesh.
+# Takes two primitives, a margin, a face bias and a query. Returns the manifold of the points
+# within the margin, and whether it is a ghost collision: one with an internal edge of a mesh.
 Collide: TypeAlias = Callable[[Primitive, Primitive, float, float, Query], tuple[Manifold, bool]]
 
 
-class Found(NamedTuple):
+class ContactResult(NamedTuple):
     """The contacts are the first ``size`` rows of the query's ``contacts``."""
 
     size: int
@@ -58,21 +62,19 @@ class Found(NamedTuple):
 @formula
 def contacts_at(
     a: Body, b: Body, time: float, horizon: float, collide: Collide[Query], query: Query
-) -> Found:
+) -> ContactResult:
     """Collide two bodies as they will be at a ``time``. The gaps are then taken back to now."""
     duration, slop = horizon - min(a.clock, b.clock), slop_of(a, b)
     margin = a.margin + b.margin
     at_a, at_b = primitive_at(a, time), primitive_at(b, time)
     # Another contact may stop either body. So their speeds are added, and never cancel.
     widest = margin + (a.velocity.length() + b.velocity.length()) * duration
-    (normal, separation, size), is_ghost = collide(at_a, at_b, widest, slop / 5, query)
+    (normal, separation, size), is_ghost = collide(
+        at_a, at_b, widest, slop / FACE_BIAS_DIVISOR, query
+    )
     margin += (max(a.velocity.dot(normal), 0.0) + max(-b.velocity.dot(normal), 0.0)) * duration
 
-    # While the bodies are apart, clipping may have cut off the corner that will touch first.
-    # All the gaps are then reduced, until the smallest equals the separation.
-    excess = math.inf if separation > slop else 0.0
-    for index in range(size):
-        excess = min(excess, max(query.points[index].gap - separation, 0.0))
+    excess = clipping_excess(query.points, size, separation) if separation > slop else 0.0
     count = 0
     for index in range(size):
         point, contact = query.points[index], query.contacts[count]
@@ -83,4 +85,16 @@ def contacts_at(
             contact.normal_impulse, contact.friction_impulse = 0.0, ZERO
             contact.gap = point.gap - excess - gap_change(contact, a, b, time)[0]
             count += 1
-    return Found(count, separation, is_ghost)
+    return ContactResult(count, separation, is_ghost)
+
+
+@formula
+def clipping_excess(points: Table[ManifoldPoint], size: int, separation: float) -> float:
+    """By how much all the gaps of two bodies that are apart are too large.
+
+    Clipping may have cut off the corner that will touch first. Its gap is the separation.
+    """
+    excess = math.inf
+    for index in range(size):
+        excess = min(excess, max(points[index].gap - separation, 0.0))
+    return excess

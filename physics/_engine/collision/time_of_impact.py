@@ -7,12 +7,12 @@ a near miss would be a hit, and a glancing blow would leave in the wrong directi
 import math
 
 from physics._compile import Table, formula, inlined_formula
-from physics._engine.collision.fast_rotation import fast_rotation_rate
+from physics._engine.collision.fast_rotation import fast_rotation_rate, has_fast_rotation
 from physics._engine.collision.free_flight import gap_at, present_time
 from physics._engine.collision.speculative import (
     Collide,
     CollisionSettings,
-    Found,
+    ContactResult,
     Query,
     contacts_at,
 )
@@ -23,11 +23,12 @@ from physics.mechanics.kinematics import arrival
 
 # m/s. A slower arrival does not bounce, or a ball would make infinitely many hops in finite time.
 RESTITUTION_THRESHOLD = 0.1
-# Of the smaller inner radius, per step. In less motion, the normal hardly changes before the touch.
+# A fraction of the smaller inner radius, per step. In less motion, the normal hardly changes before
+# the touch.
 SLOW_MOTION = 0.04
 # rad between two iterations. A corner's arc then leaves its tangent by 2% of its radius.
 MAX_ANGLE_PER_ITERATION = 0.2
-# Of the slop: the gap that may remain at the time of impact.
+# A fraction of the slop: the gap that may remain at the time of impact.
 TIME_OF_IMPACT_TOLERANCE = 0.001
 # A straight approach needs two to four. The rest are for following a rotation.
 MAX_ITERATIONS = 32
@@ -37,12 +38,15 @@ MAX_ITERATIONS = 32
 def convex_contacts(
     a: Body, b: Body, settings: CollisionSettings, collide: Collide[Query], query: Query
 ) -> tuple[int, float]:
-    """Fill the query's contacts for this step. Returns their number, and the present overlap."""
+    """Both narrow phases call this. It fills the query's contacts for the step.
+
+    Returns their number, and the present overlap.
+    """
     found = contacts_at(a, b, present_time(a, b), settings.horizon, collide, query)
     depth = 0.0 if found.is_ghost else max(-found.separation, 0.0)
     if settings.time_of_impact and found.size > 0 and not is_slow(a, b, settings.horizon):
         found = contacts_at_impact(a, b, found, settings.horizon, collide, query)
-    return 0 if found.is_ghost else found.size, depth
+    return (0 if found.is_ghost else found.size), depth
 
 
 @formula
@@ -55,45 +59,52 @@ def is_slow(a: Body, b: Body, dt: float) -> bool:
 @formula
 def needs_exact_time(a: Body, b: Body, dt: float) -> bool:
     """Whether the result of a touch depends on its moment: the pair bounces, or rotates fast."""
-    return mixed_restitution(a.restitution, b.restitution) > 0 or fast_rotation_rate(a, b, dt) > 0
+    return mixed_restitution(a.restitution, b.restitution) > 0 or has_fast_rotation(a, b, dt)
 
 
 @inlined_formula
 def contacts_at_impact(
-    a: Body, b: Body, found: Found, dt: float, collide: Collide[Query], query: Query
-) -> Found:
+    a: Body, b: Body, found: ContactResult, horizon: float, collide: Collide[Query], query: Query
+) -> ContactResult:
     """Newton's method: predict the impact from the contacts, collide at that time, and repeat.
 
-    A rotating corner can rise while its body sinks, and mislead the prediction. So a time when the
-    shapes are apart and a time when they overlap bracket the search, with bisection as a fallback.
+    No time is returned. The contacts have the normal and arms of the impact, and gaps that are
+    taken back to the present. From those, ``first_arrival`` finds the time again.
+
+    A rotating corner can rise while its body sinks, and mislead the prediction. So the search keeps
+    a time when the shapes are apart and one when they overlap, and bisects if it leaves those.
     """
-    contacts = query.contacts
-    time = now = present_time(a, b)
-    rate = fast_rotation_rate(a, b, dt)
-    max_advance = max(MAX_ANGLE_PER_ITERATION / rate, 2 * dt / MAX_ITERATIONS) if rate else math.inf
-    impact, speed = first_arrival(contacts, 0, found.size, a, b, RESTITUTION_THRESHOLD)
-    if min(impact, now + max_advance) >= dt:  # As for most pairs, nothing happens in this step.
-        return found
-    resting = rate > 0 and is_resting(contacts, found.size, a, b)
-    apart, overlapping, depth = now, math.inf, depth_at(contacts, found.size, a, b, now)
+    contacts, now = query.contacts, present_time(a, b)
+    spin = fast_rotation_rate(a, b, horizon)
+    min_advance = 2 * horizon / MAX_ITERATIONS
+    max_advance = max(MAX_ANGLE_PER_ITERATION / spin, min_advance) if spin > 0 else math.inf
+    predicted, speed = first_arrival(contacts, 0, found.size, a, b, RESTITUTION_THRESHOLD)
+    if min(predicted, now + max_advance) >= horizon:
+        return found  # As for most pairs, nothing happens in this step.
+    resting = spin > 0 and is_resting(contacts, found.size, a, b)
+    start_depth = depth_at(contacts, found.size, a, b, now)
     tolerance = TIME_OF_IMPACT_TOLERANCE * slop_of(a, b)
-    for _ in range(MAX_ITERATIONS):
-        if found.size == 0 or (impact < dt and abs(impact - time) * speed < tolerance):
+    sampled, lower, upper = now, now, math.inf
+    for _ in range(MAX_ITERATIONS):  # If these run out, the last contacts are the best we have.
+        if found.size == 0:
+            break  # A near miss
+        if predicted < horizon and abs(predicted - sampled) * speed < tolerance:
+            break  # The last sample was at the impact.
+        depth = depth_at(contacts, found.size, a, b, sampled)
+        if depth > start_depth + resting_sink(a, b, sampled - now):
+            upper = sampled
+        elif predicted > sampled:
+            lower = sampled
+        guess = min(predicted, sampled + max_advance)
+        if upper < math.inf and not lower <= guess < upper:
+            guess = (lower + upper) / 2
+        if guess >= horizon:  # There is no impact in this step.
+            if resting and sampled > now:  # The contact that it rests on now is what counts.
+                return contacts_at(a, b, now, horizon, collide, query)
             break
-        if depth_at(contacts, found.size, a, b, time) > depth + resting_sink(a, b, time - now):
-            overlapping = time
-        elif impact > time:
-            apart = time
-        guess = min(impact, time + max_advance)
-        if overlapping < math.inf and not apart <= guess < overlapping:
-            guess = (apart + overlapping) / 2
-        if guess >= dt:
-            if resting and time > now:  # There is no impact, so the resting contact is what counts.
-                return contacts_at(a, b, now, dt, collide, query)
-            break
-        time = guess
-        found = contacts_at(a, b, time, dt, collide, query)
-        impact, speed = first_arrival(contacts, 0, found.size, a, b, RESTITUTION_THRESHOLD)
+        sampled = guess
+        found = contacts_at(a, b, sampled, horizon, collide, query)
+        predicted, speed = first_arrival(contacts, 0, found.size, a, b, RESTITUTION_THRESHOLD)
     return found
 
 

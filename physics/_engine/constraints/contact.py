@@ -11,7 +11,7 @@ from physics._engine.state.body import Body
 from physics._engine.state.records import Contact
 from physics.maths.scalar import sqrt
 from physics.maths.vector import ZERO, Vec3, across, perpendicular
-from physics.mechanics.contact import Movable, push_apart, relative_velocity
+from physics.mechanics.contact import Movable, apply_impulse_pair, relative_velocity
 from physics.mechanics.friction import clamp_to_disc, clamp_to_square, mixed_friction
 from physics.mechanics.impulse import (
     collision_impulse,
@@ -35,7 +35,7 @@ class ContactConstraint(Record):
     # Set by the stage that uses it
     bias: float  # The velocity bias, in m/s
     friction: float  # The coefficient that applies: static or dynamic
-    rebound_impulse: float  # A normal impulse that restitution has given. It adds to the friction.
+    rebound_impulse: float  # The normal impulse of restitution. It raises the friction limit.
 
     # Accumulated over the iterations
     normal_impulse: float
@@ -43,9 +43,9 @@ class ContactConstraint(Record):
 
     # Effective masses
     normal_mass: float
-    relaxed_mass: float  # The same, or less where friction would make a full correction overshoot
+    under_relaxed_mass: float  # The same, or less where a full correction would overshoot
     tangent_mass: float
-    coupling: Vec3  # The friction impulse that cancels the slip from a unit normal impulse
+    coupling: Vec3  # The slip that a unit normal impulse causes, times the tangent mass
 
     # The two materials, mixed
     static_friction: float
@@ -73,9 +73,9 @@ def prepare_contact(constraint: ContactConstraint, contact: Contact, a: Body, b:
     tangent_mass = constraint.tangent_mass = least_tangent_mass(constraint, a, b)
     constraint.coupling = across(of_a + of_b, normal) * tangent_mass
     # Under-relaxation. Friction at an off-centre point also moves it along the normal, by up to
-    # this ratio. Above 1, each iteration would overshoot by more than it corrects.
+    # this ratio. Near 1 and above, the iterations would oscillate and not converge.
     ratio = constraint.static_friction * constraint.coupling.length() * normal_mass / tangent_mass
-    constraint.relaxed_mass = normal_mass / max(1.0, 0.5 + ratio)
+    constraint.under_relaxed_mass = normal_mass / max(1.0, 0.5 + ratio)
 
 
 @inlined_formula
@@ -87,7 +87,7 @@ def warm_start_contact(
     # On ice, or where nothing presses any more, no iteration would take the old friction back.
     has_friction = constraint.friction > 0 and constraint.normal_impulse > 0
     constraint.friction_impulse = contact.friction_impulse if has_friction else ZERO
-    push_apart(constraint, a, b, total_impulse(constraint))
+    apply_impulse_pair(constraint, a, b, total_impulse(constraint))
 
 
 @inlined_formula
@@ -99,7 +99,7 @@ def solve_contact(
     The accumulated impulses are clamped, and not the changes. So an iteration can take back what
     an earlier one gave.
     """
-    normal, mass = constraint.normal, constraint.relaxed_mass
+    normal, mass = constraint.normal, constraint.under_relaxed_mass
     velocity = relative_velocity(constraint, a, b)
     wanted = collision_impulse(velocity.dot(normal) - constraint.bias, mass, 0.0)
     total = max(constraint.normal_impulse + wanted, 0.0)
@@ -109,17 +109,17 @@ def solve_contact(
         return 0.0
     impulse, error = normal * change, (change / mass) * (change / mass)
     if constraint.friction > 0:
-        mass = constraint.tangent_mass
-        sticking = constraint.friction_impulse - across(velocity, normal) * mass
-        sticking -= constraint.coupling * change
+        tangent_mass, old = constraint.tangent_mass, constraint.friction_impulse
+        # The normal change is not applied yet, so allow for the slip that it will cause.
+        unclamped = old - across(velocity, normal) * tangent_mass - constraint.coupling * change
         if pyramid:
-            friction = clamp_to_square(sticking, limit, normal)
+            constraint.friction_impulse = clamp_to_square(unclamped, limit, normal)
         else:
-            friction = clamp_to_disc(sticking, limit)
-        drag, constraint.friction_impulse = friction - constraint.friction_impulse, friction
-        impulse += drag
-        error += drag.dot(drag) / (mass * mass)
-    push_apart(constraint, a, b, impulse)
+            constraint.friction_impulse = clamp_to_disc(unclamped, limit)
+        friction_change = constraint.friction_impulse - old
+        impulse += friction_change
+        error += friction_change.dot(friction_change) / (tangent_mass * tangent_mass)
+    apply_impulse_pair(constraint, a, b, impulse)
     return error
 
 

@@ -5,6 +5,9 @@ from physics._engine.state.body import Body, slop_of
 from physics._engine.state.records import Contact, ContactReport, Pair
 from physics._engine.state.state import State
 
+# A contact with no impulse is reported if its gap is under the slop divided by this.
+REPORT_DIVISOR = 10
+
 
 def last_reports(state: State) -> Table[ContactReport]:
     reports = Table(ContactReport)
@@ -38,26 +41,27 @@ def list_reports(
         a, b = bodies[pair.a], bodies[pair.b]
         for index in range(pair.first, pair.first + pair.size):
             contact = contacts[index]
-            if contact.normal_impulse > 0 or contact.gap < slop_of(a, b) / 10:
+            if contact.normal_impulse > 0 or contact.gap < slop_of(a, b) / REPORT_DIVISOR:
                 fill_report(out[count], pair, a, b, contact)
                 count += 1
     return count
 
 
-def log_impulses(state: State, solved: Integers) -> None:
-    """Save the impulses of the dirty bodies' pairs, before new contacts replace theirs."""
+def log_impulses(state: State, solved: Integers, marks: Integers) -> None:
+    """Save the impulses of the marked bodies' pairs, before new contacts replace theirs."""
     log, start = state.impulse_log, len(state.impulse_log)
     log.reuse(start + state.contacts_used)
     tables = state.bodies, state.pairs, state.contacts
-    log.reuse(log_dirty_pairs(*tables, solved, log, start, state.dt))
+    log.reuse(log_marked_pairs(*tables, solved, marks, log, start, state.dt))
 
 
 @kernel
-def log_dirty_pairs(
+def log_marked_pairs(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
     solved: Integers,
+    marks: Integers,
     log: Table[ContactReport],
     count: int,
     dt: float,
@@ -65,7 +69,7 @@ def log_dirty_pairs(
     for index in solved:
         pair = pairs[index]
         a, b = bodies[pair.a], bodies[pair.b]
-        if a.dirty or b.dirty:
+        if marks[pair.a] or marks[pair.b]:
             for row in range(pair.first, pair.first + pair.size):
                 if contacts[row].normal_impulse > 0:
                     fill_report(log[count], pair, a, b, contacts[row])

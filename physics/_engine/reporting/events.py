@@ -1,7 +1,5 @@
 """The loops behind contact events and triggers. A world without events never compiles them."""
 
-import numpy as np
-
 from physics._compile import Integers, Record, Table, formula, kernel
 from physics._engine.collision.time_of_impact import RESTITUTION_THRESHOLD
 from physics._engine.reporting.queries import bounding_radius
@@ -80,9 +78,9 @@ def bounds_at(body: Body, position: Vec3) -> AABB:
     return AABB(position, position).padded(bounding_radius(body))
 
 
-def record_waypoints(bodies: Table[Body], waypoints: Table[Waypoint]) -> None:
-    """The dirty bodies have just been advanced to an impact, where their paths will bend."""
-    struck, start = np.flatnonzero(bodies.array["dirty"]), len(waypoints)
+def record_waypoints(bodies: Table[Body], struck: Integers, waypoints: Table[Waypoint]) -> None:
+    """The struck bodies have just been advanced to an impact, where their paths will bend."""
+    start = len(waypoints)
     waypoints.resize(start + len(struck))
     waypoints.array["body"][start:] = struck
     for column in ("clock", "position", "orientation"):

@@ -1,9 +1,11 @@
 """Acceleration in the manner of conjugate gradients. Gauss-Seidel alone is slow on a tall stack.
 
-Without friction, the right impulses are those that leave the least kinetic energy. That energy is a
-quadratic function of the impulses, and its gradient is the residual. So between iterations we can
-step to its minimum in the plane of two directions: the change that the iterations have just made,
-and the last search direction.
+The residual of the constraints is linear in the impulses λ: r = Aλ + b, where A = J M⁻¹ Jᵀ. It is
+the gradient of the energy E = λ·Aλ/2 + b·λ, and without friction the right impulses minimise E.
+
+So between iterations we step to the minimum of E in the plane of two directions: the change c that
+the iterations have just made, and the last search direction d. The matrix A is never built. The
+"effect" of a direction, Ac or Ad, is read from the change in the residual.
 """
 
 from physics._compile import Record, Table, formula, inlined_formula
@@ -13,16 +15,16 @@ from physics._engine.solver.islands import Island
 from physics._engine.solver.system import System
 from physics.maths.scalar import sqrt
 from physics.maths.vector import ZERO, Vec3, across
-from physics.mechanics.contact import push_apart, relative_velocity
+from physics.mechanics.contact import apply_impulse_pair, relative_velocity
 
-# Of the size of the impulses. The quadratic ignores their limits. A longer step can end so far
-# outside those that the next iteration throws the bodies apart.
+# A fraction of the size of the impulses. The quadratic ignores their limits. A longer step can end
+# so far outside those that the next iteration throws the bodies apart.
 MAX_STEP = 0.3
-# Of the squared friction limit. A contact with this much friction is slipping.
+# A fraction of the squared friction limit. A contact with this much friction is slipping.
 SLIPPING_FRACTION = 0.999999
 
 
-class Search(Record):
+class SearchRow(Record):
     """One constraint's part of the search. An effect is the change in the residual."""
 
     impulse: Vec3  # Before the latest iterations
@@ -34,7 +36,7 @@ class Search(Record):
 
 
 @inlined_formula
-def start_search(system: System, searches: Table[Search], island: Island) -> None:
+def start_search(system: System, searches: Table[SearchRow], island: Island) -> None:
     for index in range(island.start, island.stop):
         constraint, search = system.constraints[index], searches[index]
         search.impulse = accumulated_impulse(constraint)
@@ -44,7 +46,7 @@ def start_search(system: System, searches: Table[Search], island: Island) -> Non
 
 @inlined_formula
 def conjugate_gradient_step(
-    system: System, searches: Table[Search], island: Island, scale: float
+    system: System, searches: Table[SearchRow], island: Island, scale: float
 ) -> None:
     """The impulses may leave their limits here. The next iteration clamps them again."""
     of_change, of_direction = step_lengths(system, searches, island, scale)
@@ -61,15 +63,18 @@ def conjugate_gradient_step(
         constraint.normal_impulse += step.dot(constraint.normal)
         if constraint.friction > 0:
             constraint.friction_impulse += across(step, constraint.normal)
-        push_apart(constraint, system.bodies[constraint.a], system.bodies[constraint.b], step)
+        apply_impulse_pair(
+            constraint, system.bodies[constraint.a], system.bodies[constraint.b], step
+        )
 
 
 @inlined_formula
 def step_lengths(
-    system: System, searches: Table[Search], island: Island, scale: float
+    system: System, searches: Table[SearchRow], island: Island, scale: float
 ) -> tuple[float, float]:
     """Record the latest change. Return the multiples u of it, and v of the direction, to add."""
-    slope_u = slope_v = uu = uv = vv = 0.0
+    slope_u = slope_v = 0.0  # r·c and r·d
+    uu = uv = vv = 0.0  # c·Ac, c·Ad and d·Ad
     change_size = direction_size = impulse_size = 0.0  # Squared
     for index in range(island.start, island.stop):
         constraint, search = system.constraints[index], searches[index]
@@ -106,7 +111,7 @@ def minimise_quadratic(
         v = (uv * slope_u - uu * slope_v) / determinant
         if v >= 0:  # Otherwise u would make up for a step that is not taken, and overshoot.
             return (uv * slope_v - vv * slope_u) / determinant, v
-    return -slope_u / uu if uu > 0 else 0.0, 0.0
+    return (-slope_u / uu if uu > 0 else 0.0), 0.0
 
 
 @formula

@@ -9,7 +9,7 @@ import math
 from physics._compile import Table, formula, inlined_formula, kernel
 from physics._engine.constraints.contact import solve_contact
 from physics._engine.solver.conjugate_gradient import (
-    Search,
+    SearchRow,
     conjugate_gradient_step,
     start_search,
 )
@@ -18,22 +18,22 @@ from physics._engine.solver.stopping import SolverSettings, should_stop
 from physics._engine.solver.system import System
 from physics._engine.state.state import State
 
-# Iterations in which a poor first guess is corrected. Later errors are compared with their last.
+# Iterations in which a poor first guess is corrected. The error after them is the reference.
 STARTING_ITERATIONS = 8
-# An error this many times as large comes from a conjugate-gradient step that overshot. A series of
-# those can multiply an island's energy, so each one halves the steps that follow.
+# An error this many times the reference comes from a conjugate-gradient step that overshot. A
+# series of those can multiply an island's energy, so each one halves the steps that follow.
 DIVERGENCE_FACTOR = 2.0
-# m/s. The error to compare with is at least this.
+# m/s. The reference is at least this.
 MIN_REFERENCE_ERROR = 0.1
 
 
 def solve(state: State, system: System, settings: SolverSettings) -> None:
     """Solve the islands that are pending."""
-    solve_islands(system, state.scratch.table(Search, len(system.constraints)), settings)
+    solve_islands(system, state.scratch.table(SearchRow, len(system.constraints)), settings)
 
 
 @kernel
-def solve_islands(system: System, searches: Table[Search], settings: SolverSettings) -> None:
+def solve_islands(system: System, searches: Table[SearchRow], settings: SolverSettings) -> None:
     for island in system.islands:
         if island.pending:
             solve_island(system, searches, island, settings)
@@ -42,7 +42,7 @@ def solve_islands(system: System, searches: Table[Search], settings: SolverSetti
 
 @formula
 def solve_island(
-    system: System, searches: Table[Search], island: Island, settings: SolverSettings
+    system: System, searches: Table[SearchRow], island: Island, settings: SolverSettings
 ) -> None:
     if settings.accelerated:
         start_search(system, searches, island)

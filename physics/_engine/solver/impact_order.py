@@ -11,7 +11,7 @@ import numpy as np
 from physics._compile import Integers, Table, formula, integers, kernel
 from physics._engine.collision.active_set import ActiveSet, active_set_of
 from physics._engine.collision.contacts import ContactUpdate
-from physics._engine.collision.fast_rotation import fast_distance, fast_rotation_rate
+from physics._engine.collision.fast_rotation import fast_distance, has_fast_rotation
 from physics._engine.collision.free_flight import gap_at
 from physics._engine.collision.time_of_impact import (
     RESTITUTION_THRESHOLD,
@@ -38,7 +38,7 @@ def find_impacts(state: State, update: ContactUpdate) -> ActiveSet | None:
     """The bodies that have an impact ahead in this step, or None if there are none."""
     marks = np.zeros(len(state.bodies), np.int64)
     tables = state.bodies, state.pairs, state.contacts
-    if time_impacts(*tables, update.active, update.collided, state.dt, marks):
+    if time_impacts(*tables, update.active, update.updated, state.dt, marks):
         return active_set_of(state, marks)
     return None
 
@@ -49,12 +49,12 @@ def time_impacts(
     pairs: Table[Pair],
     contacts: Table[Contact],
     active: ActiveSet,
-    collided: Integers,
+    updated: Integers,
     dt: float,
     marks: Integers,
 ) -> bool:
     """Set the time of each pair's next impact, and each body's. Mark the bodies that have one."""
-    for index in collided:
+    for index in updated:
         pair = pairs[index]
         if pair.size > 0:
             a, b = bodies[pair.a], bodies[pair.b]
@@ -90,11 +90,12 @@ def next_impact(
 
 
 def advance_to_impacts(state: State, active: ActiveSet) -> Integers:
-    """Advance the bodies of the earliest impacts, and make them dirty. Returns their pairs."""
-    chosen = integers(len(active.pairs))
-    count = advance_earliest(state.bodies, state.pairs, state.contacts, active, state.dt, chosen)
+    """Advance the bodies of the earliest impacts to their moments. Returns the pairs to solve."""
+    struck, chosen = np.zeros(len(state.bodies), np.int64), integers(len(active.pairs))
+    tables = state.bodies, state.pairs, state.contacts
+    count = advance_earliest(*tables, active, state.dt, struck, chosen)
     if state.waypoints is not None:
-        record_waypoints(state.bodies, state.waypoints)
+        record_waypoints(state.bodies, np.flatnonzero(struck), state.waypoints)
     return chosen[:count]
 
 
@@ -105,20 +106,23 @@ def advance_earliest(
     contacts: Table[Contact],
     active: ActiveSet,
     dt: float,
+    struck: Integers,
     chosen: Integers,
 ) -> int:
+    """Mark the ``struck`` bodies, list the ``chosen`` pairs, and return the number of those."""
     for index in active.pairs:
         pair = pairs[index]
         a, b = bodies[pair.a], bodies[pair.b]
         if is_earliest(pair, a, b, dt):
-            a.dirty, b.dirty = is_dynamic(a), is_dynamic(b)
+            struck[pair.a], struck[pair.b] = is_dynamic(a), is_dynamic(b)
+    # The contacts go first, since their gaps are predicted from where the bodies are now.
     count = 0
     for index in active.pairs:
         pair = pairs[index]
         a, b = bodies[pair.a], bodies[pair.b]
         if is_earliest(pair, a, b, dt):
             time = pair.impact_time
-        elif pair.size > 0 and (a.dirty or b.dirty) and is_braced(a, b, dt):
+        elif pair.size > 0 and (struck[pair.a] or struck[pair.b]) and is_braced(a, b, dt):
             time = min(a.next_impact, b.next_impact)
         else:
             continue
@@ -127,7 +131,7 @@ def advance_earliest(
         chosen[count] = index
         count += 1
     for index in active.bodies:
-        if bodies[index].dirty:
+        if struck[index]:
             advance_body(bodies[index], bodies[index].next_impact)
     return count
 
@@ -145,9 +149,10 @@ def is_earliest(pair: Pair, a: Body, b: Body, dt: float) -> bool:
 def is_braced(a: Body, b: Body, dt: float) -> bool:
     """Whether a pair joins the impact of one of its bodies, because the other is immovable.
 
-    A crate that is struck from above must resist as firmly as the floor under it does.
+    A crate that is struck from above must resist as firmly as the floor under it does. A dynamic
+    neighbour does not join, and is struck in a later round.
     """
-    return not (is_dynamic(a) and is_dynamic(b)) and fast_rotation_rate(a, b, dt) == 0
+    return not (is_dynamic(a) and is_dynamic(b)) and not has_fast_rotation(a, b, dt)
 
 
 @formula
@@ -167,6 +172,7 @@ def advance_body(body: Body, time: float) -> None:
     body.orientation, body.angular_velocity = tumble(
         body.orientation, body.angular_velocity, inertia, inverse, wait
     )
-    body.clock, body.awake, body.still_time = time, True, 0.0
+    body.clock, body.dirty = time, True
+    body.awake, body.still_time = True, 0.0
     update_axes_and_inertia(body)
     invalidate_contacts(body)

@@ -1,14 +1,15 @@
 """Resolving impacts by Poisson's rule of restitution.
 
 The compression phase stops the approach. The expansion phase then gives back e times its impulse.
-Newton's rule, which reverses the velocity, can create energy when there is friction.
+Newton's rule, which reverses the velocity, can create energy when there is friction. In rare cases
+Poisson's does too, so the expansion may return at most the energy that the compression absorbed.
 """
 
 from physics._compile import Record, Table, formula, kernel
 from physics._engine.collision.active_set import ActiveSet
 from physics._engine.collision.free_flight import present_time
 from physics._engine.constraints.contact import total_impulse
-from physics._engine.solver.conjugate_gradient import Search
+from physics._engine.solver.conjugate_gradient import SearchRow
 from physics._engine.solver.gauss_seidel import solve_islands
 from physics._engine.solver.impact_order import advance_to_impacts
 from physics._engine.solver.islands import Island, Islands, build_islands
@@ -19,7 +20,7 @@ from physics._engine.state.body import Body
 from physics._engine.state.records import Contact, ContactReport, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO, Vec3
-from physics.mechanics.contact import push_apart, relative_velocity
+from physics.mechanics.contact import apply_impulse_pair, relative_velocity
 
 
 class PhaseStart(Record):
@@ -38,13 +39,13 @@ class Compression(Record):
 def resolve_impacts(state: State, active: ActiveSet, settings: SolverSettings) -> None:
     """One round: the impacts that are the earliest for both of their bodies."""
     bodies, pairs, contacts, log = state.bodies, state.pairs, state.contacts, state.impulse_log
-    struck = advance_to_impacts(state, active)
-    islands = Islands(build_islands(state, active.bodies, struck), struck)
+    chosen = advance_to_impacts(state, active)
+    islands = Islands(build_islands(state, active.bodies, chosen), chosen)
     system = prepare_system(state, islands, speculative=False)  # No gap closes in an instant.
     starts = state.scratch.table(PhaseStart, len(system.constraints))
     absorbed = state.scratch.table(Compression, len(system.islands))
     log.reuse(len(log) + len(system.constraints))
-    searches = state.scratch.table(Search, len(system.constraints))
+    searches = state.scratch.table(SearchRow, len(system.constraints))
     solve_impacts(system, bodies, pairs, contacts, starts, absorbed, searches, log, settings)
 
 
@@ -56,13 +57,16 @@ def solve_impacts(
     contacts: Table[Contact],
     starts: Table[PhaseStart],
     absorbed: Table[Compression],
-    searches: Table[Search],
+    searches: Table[SearchRow],
     log: Table[ContactReport],
     settings: SolverSettings,
 ) -> None:
-    prepare_compression(system, starts)
+    start_phase(system, starts)
+    prepare_compression(system)
     solve_islands(system, searches, settings)
     finish_compression(system, starts, bodies, pairs, contacts, absorbed, log)
+
+    start_phase(system, starts)
     prepare_expansion(system, contacts)
     solve_islands(system, searches, settings)
     finish_expansion(system, starts, absorbed, log)
@@ -70,12 +74,17 @@ def solve_impacts(
 
 
 @formula
-def prepare_compression(system: System, starts: Table[PhaseStart]) -> None:
+def start_phase(system: System, starts: Table[PhaseStart]) -> None:
     for index in range(len(system.constraints)):
         constraint = system.constraints[index]
         a, b = system.bodies[constraint.a], system.bodies[constraint.b]
-        constraint.bias, constraint.friction = 0.0, constraint.dynamic_friction
         starts[index].velocity = relative_velocity(constraint, a, b)
+
+
+@formula
+def prepare_compression(system: System) -> None:
+    for constraint in system.constraints:
+        constraint.bias, constraint.friction = 0.0, constraint.dynamic_friction
 
 
 @formula
@@ -92,7 +101,7 @@ def finish_compression(
     for index in range(len(system.islands)):
         island = system.islands[index]
         sinking = sinking_energy(system, island, bodies, pairs, contacts)
-        absorbed[index].energy = max(-end_phase(system, starts, island) - sinking, 0.0)
+        absorbed[index].energy = max(-phase_work(system, starts, island) - sinking, 0.0)
     first_row = len(log) - len(system.constraints)
     for index in range(len(system.constraints)):
         constraint, report = system.constraints[index], log[first_row + index]
@@ -110,7 +119,7 @@ def prepare_expansion(system: System, contacts: Table[Contact]) -> None:
         restitution = constraint.restitution if contacts[constraint.contact].bounces else 0.0
         constraint.rebound_impulse = restitution * constraint.normal_impulse
         constraint.normal_impulse, constraint.friction_impulse = 0.0, ZERO
-        push_apart(constraint, a, b, total_impulse(constraint))
+        apply_impulse_pair(constraint, a, b, total_impulse(constraint))
     for island in system.islands:
         island.pending = island.stop > island.start
 
@@ -126,25 +135,24 @@ def finish_expansion(
     first_row = len(log) - len(system.constraints)
     for number in range(len(system.islands)):
         island, limit = system.islands[number], absorbed[number].energy
-        returned = end_phase(system, starts, island)
+        returned = phase_work(system, starts, island)
         share = limit / returned if returned > limit else 1.0
         for index in range(island.start, island.stop):
             constraint = system.constraints[index]
             a, b = system.bodies[constraint.a], system.bodies[constraint.b]
-            push_apart(constraint, a, b, total_impulse(constraint) * (share - 1))
+            apply_impulse_pair(constraint, a, b, total_impulse(constraint) * (share - 1))
             log[first_row + index].impulse += total_impulse(constraint) * share
 
 
 @formula
-def end_phase(system: System, starts: Table[PhaseStart], island: Island) -> float:
-    """Returns the work that the phase did: each impulse times the mean velocity of its point."""
+def phase_work(system: System, starts: Table[PhaseStart], island: Island) -> float:
+    """The work that a phase did: each impulse times the mean velocity of its point."""
     work = 0.0
     for index in range(island.start, island.stop):
         constraint = system.constraints[index]
         a, b = system.bodies[constraint.a], system.bodies[constraint.b]
         velocity = relative_velocity(constraint, a, b)
         work += total_impulse(constraint).dot(starts[index].velocity + velocity) / 2
-        starts[index].velocity = velocity
     return work
 
 
@@ -158,7 +166,7 @@ def sinking_energy(
 ) -> float:
     """The energy that a resting body gained as it sank in free fall to the time of the impact.
 
-    Position correction will lift it again for nothing, so the rebound must not return this energy.
+    Position correction will lift it again at no cost, so the rebound must not return this energy.
     """
     most = 0.0
     for index in range(island.start, island.stop):

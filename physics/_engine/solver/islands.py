@@ -17,7 +17,7 @@ class Island(Record):
 
     start: int  # Its constraints are the rows from start up to stop.
     stop: int
-    pending: bool  # The next call of the solver includes it.
+    pending: bool  # The next solve includes it, and clears this. The stages set it.
 
     # For sleep
     awake: bool
@@ -26,8 +26,8 @@ class Island(Record):
 
     # For the solver's stopping rule
     error: float  # m/s: the largest change of a constraint in the last iteration
-    settled: bool  # Its last solve needed no more than two iterations.
-    unconverged_steps: int  # Since its contacts were last solved to their tolerance
+    settled: bool  # Its last solve, of velocities or of positions, took two iterations at most.
+    unconverged_steps: int  # Since its contacts last met the settled tolerance
     body_count: int  # This and the sums are over the bodies that are awake.
     velocity_sum: Vec3
     squared_speed_sum: float
@@ -42,21 +42,21 @@ class Islands(NamedTuple):
 @stage
 def find_islands(state: State) -> Islands:
     """Group all bodies by their contacts, and wake each island that has a body awake."""
-    touching = integers(len(state.pairs))
-    touching = touching[: list_touching(state.pairs, touching)]
-    islands = build_islands(state, whole_world(state).bodies, touching)
-    count = wake_islands(state.bodies, state.pairs, islands, touching)
-    return Islands(islands, touching[:count])
+    linked = integers(len(state.pairs))
+    linked = linked[: list_with_contacts(state.pairs, linked)]
+    islands = build_islands(state, whole_world(state).bodies, linked)
+    count = wake_islands(state.bodies, state.pairs, islands, linked)
+    return Islands(islands, linked[:count])
 
 
 @kernel
-def list_touching(pairs: Table[Pair], touching: Integers) -> int:
-    """List the pairs that have contacts. They are about to get new impulses, so none is logged."""
+def list_with_contacts(pairs: Table[Pair], linked: Integers) -> int:
+    """Speculative contacts count. The pairs are about to get new impulses, so none stays logged."""
     count = 0
     for index in range(len(pairs)):
         pairs[index].logged = False
         if pairs[index].size > 0:
-            touching[count] = index
+            linked[count] = index
             count += 1
     return count
 
@@ -120,12 +120,12 @@ def island_of(pair: Pair, bodies: Table[Body]) -> int:
 
 @kernel
 def wake_islands(
-    bodies: Table[Body], pairs: Table[Pair], islands: Table[Island], touching: Integers
+    bodies: Table[Body], pairs: Table[Pair], islands: Table[Island], linked: Integers
 ) -> int:
     """Wake all that is joined to something awake. Drop the sleeping pairs from the list."""
     for body in bodies:
         islands[body.island].awake |= body.awake
-    for index in touching:
+    for index in linked:
         pair = pairs[index]
         island = islands[island_of(pair, bodies)]
         island.awake |= bodies[pair.a].awake or bodies[pair.b].awake  # One may be kinematic.
@@ -134,8 +134,8 @@ def wake_islands(
         if islands[body.island].awake and not body.awake:
             body.awake, body.still_time = True, 0.0
     count = 0
-    for index in touching:
+    for index in linked:
         if islands[island_of(pairs[index], bodies)].awake:
-            touching[count] = index
+            linked[count] = index
             count += 1
     return count

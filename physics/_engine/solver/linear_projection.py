@@ -13,9 +13,9 @@ from physics.mechanics.projection import correction, shares
 
 
 @stage
-def project_linearly(state: State, collided: Integers, slack: float, fraction: float) -> None:
+def project_linearly(state: State, updated: Integers, slack: float, fraction: float) -> None:
     """The position correction of ``Simple``."""
-    project_pairs(state.bodies, state.pairs, state.contacts, collided, slack, fraction)
+    project_pairs(state.bodies, state.pairs, state.contacts, updated, slack, fraction)
 
 
 @kernel
@@ -23,12 +23,12 @@ def project_pairs(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
-    collided: Integers,
+    updated: Integers,
     slack: float,
     fraction: float,
 ) -> None:
     """Shift each overlapping pair apart along its normal. No velocity changes."""
-    for index in collided:
+    for index in updated:
         pair = pairs[index]
         if pair.size > 0:
             a, b, normal = bodies[pair.a], bodies[pair.b], contacts[pair.first].normal
@@ -40,14 +40,14 @@ def project_pairs(
                     invalidate_contacts(body)
 
 
-def project_away_from_walls(state: State, collided: Integers, slack: float) -> None:
+def project_with_blocking(state: State, updated: Integers, slack: float) -> None:
     """Remove all of each overlap, but push no body into a static or kinematic one.
 
     If the masses alone decided, a heavy box would push a light ball into the floor.
     """
     moved = state.scratch.table(Displacement, len(state.bodies))
     blocked = np.zeros(len(state.bodies), np.int64)
-    project_unblocked(state.bodies, state.pairs, state.contacts, collided, slack, blocked, moved)
+    project_unblocked(state.bodies, state.pairs, state.contacts, updated, slack, blocked, moved)
 
 
 @kernel
@@ -55,18 +55,18 @@ def project_unblocked(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
-    collided: Integers,
+    updated: Integers,
     slack: float,
     blocked: Integers,
     moved: Table[Displacement],
 ) -> None:
     """Plan the translations, see which bodies they would push into a wall, and plan again."""
-    plan_translations(bodies, pairs, contacts, collided, slack, blocked, moved)
+    plan_translations(bodies, pairs, contacts, updated, slack, blocked, moved)
     mark_blocked(bodies, pairs, contacts, moved, blocked)
-    plan_translations(bodies, pairs, contacts, collided, slack, blocked, moved)
+    plan_translations(bodies, pairs, contacts, updated, slack, blocked, moved)
     for index in range(len(bodies)):
         bodies[index].position += moved[index].translation
-    for index in collided:  # These contacts were found with no speculative margin.
+    for index in updated:  # These contacts were found with no speculative margin.
         pair = pairs[index]
         for body in (bodies[pair.a], bodies[pair.b]):
             if pair.size > 0 and is_dynamic(body):
@@ -78,7 +78,7 @@ def plan_translations(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
-    collided: Integers,
+    updated: Integers,
     slack: float,
     blocked: Integers,
     moved: Table[Displacement],
@@ -86,7 +86,7 @@ def plan_translations(
     """If only one body of a pair is blocked, the other moves the whole distance."""
     for displacement in moved:
         displacement.translation = displacement.rotation = ZERO
-    for index in collided:
+    for index in updated:
         pair = pairs[index]
         if pair.size > 0 and pair.depth > slack:
             a, b, normal = bodies[pair.a], bodies[pair.b], contacts[pair.first].normal

@@ -15,7 +15,7 @@ from physics._engine.integration import Displacement, add_travel, rotate_conserv
 from physics._engine.reporting.contacts import log_impulses
 from physics._engine.solver.gaps import update_gaps
 from physics._engine.solver.gauss_seidel import solve
-from physics._engine.solver.linear_projection import project_away_from_walls
+from physics._engine.solver.linear_projection import project_with_blocking
 from physics._engine.solver.stopping import SolverSettings
 from physics._engine.solver.system import System
 from physics._engine.stages import stage
@@ -25,11 +25,13 @@ from physics._engine.state.state import State
 from physics.maths.vector import ZERO
 from physics.mechanics.projection import correction
 
-# Of an old overlap, per step. All at once would overshoot, since the constraints are only linear.
+# A fraction of an old overlap, per step. All at once would overshoot, since the constraints are
+# only linear.
 CORRECTION_FRACTION = 0.2
-# Of the smaller inner radius, per step. A deeply buried body slides out, and does not jump.
+# A fraction of the smaller inner radius, per step. A deeply buried body slides out, and does not
+# jump.
 MAX_CORRECTION = 0.1
-# Of the slop. An island with no larger error than this is left alone.
+# A fraction of the slop. An island with no larger error than this is left alone.
 POSITION_TOLERANCE = 0.1
 
 
@@ -37,16 +39,17 @@ POSITION_TOLERANCE = 0.1
 def correct_positions(
     state: State, system: System, moved: Table[Displacement], settings: SolverSettings
 ) -> None:
-    bodies, pairs = state.bodies, state.pairs
-    any_fast = mark_fast_rotation(bodies, pairs, system.pairs, moved)
+    """``moved`` is the displacement that ``move`` has just made."""
+    bodies, pairs, fast = state.bodies, state.pairs, np.zeros(len(state.bodies), np.int64)
+    any_fast = mark_fast_rotation(bodies, pairs, system.pairs, moved, fast)
     if set_depth_bias(system, bodies, pairs, state.contacts, state.dt):
         moved = apply_split_impulses(state, system, settings)
-        any_fast |= mark_fast_rotation(bodies, pairs, system.pairs, moved)
+        any_fast |= mark_fast_rotation(bodies, pairs, system.pairs, moved, fast)
     if any_fast:  # The gaps of these bodies are wrong, so collide them again where they now are.
-        log_impulses(state, system.pairs)
-        active = active_set_of(state, bodies.array["dirty"].astype(np.int64))
-        collided = find_contacts(state, active, DISCRETE).collided
-        project_away_from_walls(state, collided, POSITION_TOLERANCE * SLOP)
+        log_impulses(state, system.pairs, fast)
+        bodies.array["dirty"][fast != 0] = True
+        updated = find_contacts(state, active_set_of(state, fast), DISCRETE).updated
+        project_with_blocking(state, updated, POSITION_TOLERANCE * SLOP)
 
 
 @kernel
@@ -68,7 +71,7 @@ def set_depth_bias(
 
 @formula
 def allowed_depth(pair: Pair, a: Body, b: Body) -> float:
-    """Overlap made in this step goes at once, since the body should have stopped before it."""
+    """An old overlap shrinks gradually. What this step has added to it is removed completely."""
     most = MAX_CORRECTION * min(a.inner_radius, b.inner_radius)
     return pair.depth - min(correction(pair.depth, slop_of(a, b), CORRECTION_FRACTION), most)
 
@@ -93,7 +96,7 @@ def start_from_rest(system: System) -> None:
         body.velocity = body.angular_velocity = ZERO
     for constraint in system.constraints:
         constraint.normal_impulse, constraint.friction_impulse = 0.0, ZERO
-        constraint.friction, constraint.relaxed_mass = 0.0, constraint.normal_mass
+        constraint.friction, constraint.under_relaxed_mass = 0.0, constraint.normal_mass
 
 
 @kernel
@@ -112,13 +115,17 @@ def apply_pseudo_velocities(
 
 @kernel
 def mark_fast_rotation(
-    bodies: Table[Body], pairs: Table[Pair], chosen: Integers, moved: Table[Displacement]
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    chosen: Integers,
+    moved: Table[Displacement],
+    fast: Integers,
 ) -> bool:
-    """Make dirty the bodies that rotated too far for their contacts. Is there any?"""
+    """Mark the bodies that rotated too far for their contacts. Is there any?"""
     any_fast = False
     for index in chosen:
         pair = pairs[index]
         for own, other in ((pair.a, pair.b), (pair.b, pair.a)):
             if rotates_fast(bodies[own], moved[own].rotation, bodies[other]):
-                bodies[own].dirty = any_fast = True
+                fast[own] = any_fast = True
     return any_fast

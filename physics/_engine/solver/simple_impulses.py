@@ -14,7 +14,7 @@ from physics._engine.state.body import Body
 from physics._engine.state.records import Contact
 from physics._engine.state.state import State
 from physics.maths.vector import across
-from physics.mechanics.contact import push_apart, relative_velocity
+from physics.mechanics.contact import apply_impulse_pair, relative_velocity
 from physics.mechanics.friction import clamp_to_square, coulomb_impulse
 from physics.mechanics.impulse import collision_impulse, effective_mass
 from physics.mechanics.projection import correction
@@ -71,7 +71,7 @@ def iterate_impulses(
                 continue
             restitution = constraint.restitution if -velocity > bounce_speed else 0.0
             impulse = rule(velocity, constraint.normal_mass, restitution)
-            push_apart(constraint, a, b, constraint.normal * impulse)
+            apply_impulse_pair(constraint, a, b, constraint.normal * impulse)
             constraint.normal_impulse += impulse
             apply_friction(constraint, a, b, impulse, settings.pyramid_friction)
 
@@ -95,7 +95,7 @@ def apply_friction(
     friction = coulomb_impulse(sticking, normal_impulse, static, dynamic)
     if pyramid and sticking.length() > static * normal_impulse:
         friction = clamp_to_square(sticking, dynamic * normal_impulse, constraint.normal)
-    push_apart(constraint, a, b, friction)
+    apply_impulse_pair(constraint, a, b, friction)
     constraint.friction_impulse += friction
 
 

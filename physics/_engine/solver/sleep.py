@@ -10,7 +10,7 @@ from physics.maths.vector import ZERO
 
 # m/s below which a body counts as still.
 SLEEP_SPEED = 0.005
-# Of the inner radius, per second. This is the lower limit for a small body.
+# A fraction of the inner radius, per second. A small body gets this smaller threshold.
 SLEEP_FRACTION = 0.05
 # s that a whole island must be still. Longer than a body pauses at the top of a throw or a swing.
 TIME_TO_SLEEP = 0.5
@@ -29,7 +29,8 @@ def finish_bodies(bodies: Table[Body], islands: Table[Island], dt: float, sleepi
         if body.awake:
             island = islands[body.island]
             body.force = body.torque = ZERO
-            body.settled, body.dirty = island.settled, True
+            body.settled = island.settled
+            body.dirty = True  # Even if it now goes to sleep, its contacts need one more update.
             still = is_still(body, island.has_contacts, dt)
             body.still_time = body.still_time + dt if still else 0.0
             island.still_time = min(island.still_time, body.still_time)

@@ -1,7 +1,7 @@
-"""When the solver stops. An island is solved as exactly as anyone could see.
+"""When the solver stops. An island is solved until its error is not visible.
 
-A small or still island is solved to the tolerance. A large island that moves is solved until its
-error is small compared with its motion.
+A still island is solved to the tolerance. One that moves is solved until its error is small
+compared with its motion, but always gets a minimum of work.
 """
 
 from typing import NamedTuple
@@ -13,10 +13,10 @@ from physics.maths.scalar import sqrt
 
 # m/s. An island that moves more slowly than this may be a structure that is meant to stand.
 VISIBLE_MOTION = 2e-3
-# After so many steps in a row that miss the tolerance, an island is taken to be a pile in which
+# After more steps in a row that miss the tolerance, an island is taken to be a pile in which
 # something always creeps. A tall stack needs about half as many steps to converge.
 MAX_UNCONVERGED_STEPS = 8
-# Such a pile gets this many iterations, or this much work (constraints × iterations) if it is more.
+# A pile stops once it has had this many iterations and this much work (constraints × iterations).
 PILE_ITERATIONS, PILE_WORK = 24, 40_000
 
 
@@ -30,7 +30,7 @@ class SolverSettings(NamedTuple):
     relative_tolerance: float = 0.0
     """For each iteration done, an error of this fraction of the island's motion is accepted."""
     min_work: int = 0
-    """Constraints × iterations before that applies, so that a small island is always exact."""
+    """Constraints × iterations before that applies, which solves most small islands fully."""
     min_iterations: int = 0
     """Iterations before that applies. With too few, a tall pile is soft enough to buckle."""
     symmetric: bool = False

@@ -4,7 +4,7 @@ from physics._compile import Table, formula, kernel
 from physics._engine.collision.time_of_impact import RESTITUTION_THRESHOLD
 from physics._engine.constraints.contact import friction_coefficient, start_velocity
 from physics._engine.integration import Displacement, predict_displacement
-from physics._engine.solver.conjugate_gradient import Search
+from physics._engine.solver.conjugate_gradient import SearchRow
 from physics._engine.solver.gaps import gap_after
 from physics._engine.solver.gauss_seidel import solve_islands
 from physics._engine.solver.islands import Islands
@@ -23,8 +23,8 @@ from physics._engine.state.state import State
 from physics.maths.vector import across
 from physics.mechanics.contact import relative_velocity
 
-# Of the slop. So small a gap counts as closed. If it were left to close, the weight of a pile would
-# take a new path through its contacts in every step, and warm starting would fail.
+# A fraction of the slop. So small a gap counts as closed. If it were left to close, the weight of a
+# pile would take a new path through its contacts in every step, and warm starting would fail.
 CLOSED_GAP = 0.2
 # A contact is slipping if its slip is this many times the solver's error, and over this many m/s.
 MIN_SLIP_RATIO, MIN_SLIP = 100.0, 1e-6
@@ -32,14 +32,19 @@ MIN_SLIP_RATIO, MIN_SLIP = 100.0, 1e-6
 
 @stage
 def solve_contacts(
-    state: State, islands: Islands, settings: SolverSettings, theta: float, warm: bool, bounce: bool
+    state: State,
+    islands: Islands,
+    settings: SolverSettings,
+    theta: float,
+    warm: bool,
+    with_restitution: bool,
 ) -> System:
-    """``theta`` is that of the ``move`` to come. ``bounce`` is for a step without timed impacts."""
+    """``theta`` is that of the ``move`` to come. Restitution is needed if no impact is timed."""
     system = prepare_system(state, islands)
     displacements = state.scratch.table(Displacement, len(state.bodies))
-    searches = state.scratch.table(Search, len(system.constraints))
+    searches = state.scratch.table(SearchRow, len(system.constraints))
     bodies, contacts = state.bodies, state.contacts
-    set_speculative_bias(system, bodies, contacts, displacements, state.dt, theta, bounce)
+    set_speculative_bias(system, bodies, contacts, displacements, state.dt, theta, with_restitution)
     solve_velocities(system, bodies, state.pairs, contacts, searches, settings, warm)
     return system
 
@@ -50,7 +55,7 @@ def solve_velocities(
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
-    searches: Table[Search],
+    searches: Table[SearchRow],
     settings: SolverSettings,
     warm: bool,
 ) -> None:
@@ -73,22 +78,27 @@ def set_speculative_bias(
     displacements: Table[Displacement],
     dt: float,
     theta: float,
-    bounce: bool,
+    with_restitution: bool,
 ) -> None:
-    """Let each contact approach just fast enough to close its gap by the end of the step."""
+    """Let each contact approach just fast enough to close its gap by the end of the step.
+
+    An impulse that adds Δv to the normal velocity adds θ · Δv · time_left to the final gap. The
+    bias is the normal velocity for which the final gap is 0.
+    """
     for index in range(len(bodies)):
         predict_displacement(bodies[index], dt, theta, displacements[index])
     for constraint in system.constraints:
         a, b, contact = bodies[constraint.a], bodies[constraint.b], contacts[constraint.contact]
-        # The gap at the end of the step, and its rate of change, if there were no impulse.
-        gap = gap_after(contact, displacements[constraint.a], displacements[constraint.b])
-        rate = relative_velocity(constraint, a, b).dot(constraint.normal)
-        if contact.normal_impulse > 0 or contact.gap < CLOSED_GAP * slop_of(a, b):
-            gap -= CLOSED_GAP * slop_of(a, b)
-        # Never above 0: a velocity that pushed out of an overlap would add energy.
-        constraint.bias = min(rate - gap / (theta * time_left(a, b, dt)), 0.0)
+        # These two are what would be, with no impulse.
+        final_gap = gap_after(contact, displacements[constraint.a], displacements[constraint.b])
+        velocity = relative_velocity(constraint, a, b).dot(constraint.normal)
+        was_pressed = contact.normal_impulse > 0
+        if was_pressed or contact.gap < CLOSED_GAP * slop_of(a, b):
+            final_gap -= CLOSED_GAP * slop_of(a, b)
+        # Not above 0: a velocity that pushed out of an overlap would add energy.
+        constraint.bias = min(velocity - final_gap / (theta * time_left(a, b, dt)), 0.0)
         constraint.friction = friction_coefficient(constraint, a, b)
-        if bounce and gap < 0:
+        if with_restitution and final_gap < 0:
             approach = -start_velocity(constraint, a, b).dot(constraint.normal)
             if approach > RESTITUTION_THRESHOLD and constraint.restitution > 0:
                 constraint.bias = constraint.restitution * approach

@@ -10,9 +10,10 @@ from physics.maths.quaternion import Quat
 from physics.maths.vector import Vec3
 from physics.mechanics.inertia import world_inertia
 
-# m of overlap that is left alone, so that a resting contact is not lost and found in every step.
+# m of overlap that a resting pair may keep, so that its contact is not lost and found in each step.
 SLOP = 5e-4
-# Of the inner radius. A small body has a smaller slop, so that its overlap stays invisible.
+# A fraction of the inner radius. A small body has a smaller slop, so that its overlap stays
+# invisible.
 SLOP_FRACTION = 0.01
 
 
@@ -24,11 +25,11 @@ class Body(Record):
     awake: bool  # For a body that is not dynamic: it moves, or was just placed, and wakes others.
     dirty: bool  # It has moved, so its axes, inverse inertia, AABBs and contacts need an update.
     trigger: bool
-    island: int  # Its row in the table of islands
+    island: int  # Its row in the latest table of islands
 
     # Motion
-    clock: float  # s into the step. Its pose and velocity are for this time. Impacts advance it.
-    next_impact: float  # s into the step, or infinite
+    clock: float  # s into the step that impacts have advanced it to. `move` sets it back to 0.
+    next_impact: float  # s into the step, or infinite. Valid only in the rounds of impacts.
     position: Vec3  # Of its centre, which for a dynamic body is the centre of mass
     velocity: Vec3
     angular_velocity: Vec3
@@ -40,8 +41,8 @@ class Body(Record):
     shape_kind: int
     half_size: Vec3  # With the radius, its shape as a Primitive
     radius: float
-    max_extent: float  # m from the centre to the farthest corner. A sphere has no corners, so 0.
-    inner_radius: float  # m from the centre to the nearest surface. Infinite unless it is dynamic.
+    max_extent: float  # m to the farthest corner, without the radius: so 0 for a sphere
+    inner_radius: float  # m from middle to surface, in its thinnest part. Infinite if not dynamic.
     local_centre: Vec3  # The point of the shape's frame that is at `position`
     root: int  # Of its shape's BVH in the shape table
 
@@ -60,8 +61,8 @@ class Body(Record):
     # Collision detection
     layer: int  # Its index among the world's layers
     ignores: int  # One bit for each layer
-    travel: float  # m: an upper bound on how far any of its points has moved, over all steps
-    revision: int  # Counts the calls of `invalidate_contacts`.
+    travel: float  # m that its corners may have moved in all, by `move` and split impulses
+    revision: int  # Counts all other changes of pose: see `invalidate_contacts`.
     margin: float  # m by which its points may leave a straight line in the rest of the step
     swept_aabb: AABB  # Contains it for the rest of the step.
     fat_aabb: AABB  # The larger box that the broad phase last saw

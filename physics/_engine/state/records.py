@@ -15,8 +15,8 @@ class Pair(Record):
     capacity: int  # The rows that are reserved for it there
     analytic: bool  # Its two shapes have a collision formula of their own, and need no GJK.
     logged: bool  # Its impulses of this step are in the impulse log, and not in its contacts.
-    depth: float  # m of overlap at the start of the step
-    impact_time: float  # s into the step, or infinite
+    depth: float  # m of overlap before the step's impacts: see `set_start_depth`
+    impact_time: float  # s into the step, or infinite. These two are valid in the impact rounds.
     impact_speed: float
     travel: float  # The sum of the bodies' `travel` when its contacts were found
     revision: int  # The same for their `revision`
@@ -29,12 +29,14 @@ class Contact(Record):
     normal: Vec3  # From a to b
     arm_a: Vec3  # From each body's centre to the point on its surface
     arm_b: Vec3
-    gap: float  # The separation in m at the bodies' present poses. Negative for an overlap.
+    # The separation in m, negative for an overlap. If the contact was found at a time of impact,
+    # this is extrapolated back to the bodies' present poses.
+    gap: float
     normal_impulse: float  # On b, in the last step. Warm starting begins from it.
     friction_impulse: Vec3
-    leaf_a: int  # The convex part of each body, if the pair is not analytic
+    leaf_a: int  # The convex part of each body. Only the general narrow phase reads these.
     leaf_b: int
-    bounces: bool  # In the present impact it arrived fast enough for restitution to apply.
+    bounces: bool  # It arrived fast enough for restitution. Valid only within one impact.
 
 
 class ContactReport(Record):

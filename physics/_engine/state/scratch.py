@@ -10,14 +10,17 @@ Workspace = TypeVar("Workspace")
 
 
 class Scratch:
-    """The memory is used again in every step, but no value in it outlives a step."""
+    """The memory is used again in every step, but no step reads what an earlier one left in it."""
 
     def __init__(self) -> None:
         self._tables: dict[type[Record], Table[Any]] = {}
         self._workspaces: dict[Callable[[], Any], Any] = {}
 
     def table(self, record: type[Row], length: int) -> Table[Row]:
-        """The one temporary table of this record, with at least ``length`` rows of old values."""
+        """The one temporary table of this record, with at least ``length`` rows of old values.
+
+        The next caller that asks for this record gets the same table, and may overwrite it.
+        """
         table = self._tables.get(record)
         if table is None:
             table = self._tables[record] = Table(record)
@@ -26,7 +29,7 @@ class Scratch:
         return table
 
     def recycle(self, table: Table[Row]) -> None:
-        """Take in a table that the world no longer uses, in place of the one last given out."""
+        """For a caller that keeps a temporary table: it hands in the one that this replaces."""
         self._tables[table.record] = table
 
     def workspace(self, make: Callable[[], Workspace]) -> Workspace:
