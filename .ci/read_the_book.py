@@ -16,12 +16,12 @@ from urllib.request import ProxyHandler, Request, build_opener
 from PIL import Image
 
 BIN = Path(sys.executable).parent
-PATIENCE = 300  # seconds
+TIMEOUT = 300  # seconds
 
 
 def fetch(log: Path, path: str) -> str:
     """Ask the server that is writing to the log, once it listens."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while time.monotonic() < deadline:
         if found := re.search(r"(http://127\.0\.0\.1:\d+)/\S*token=(\w+)\s", log.read_text()):
             request = Request(found[1] + path, headers={"Authorization": f"token {found[2]}"})

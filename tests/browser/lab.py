@@ -30,7 +30,7 @@ import nbformat
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE = 300  # seconds; a first run compiles the engine
+TIMEOUT = 300  # seconds; a first run compiles the engine
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--enable-unsafe-swiftshader",
@@ -105,7 +105,7 @@ def _free_port():
 
 
 def _address_when_ready(server, log):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while server.poll() is None and time.monotonic() < deadline:
         if found := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+(?=\s)", log.read_text()):
             address = urlsplit(found.group())
@@ -146,7 +146,7 @@ class Lab:
         self.page, self._address, self._folder = page, address, folder
         self.outside_requests, self.errors = [], []
         self._opened = 0
-        page.set_default_timeout(PATIENCE * 1000)
+        page.set_default_timeout(TIMEOUT * 1000)
         elsewhere = re.compile(rf"^(?!(blob:)?(http|ws)://{re.escape(address.netloc)}/)")
         page.context.route(elsewhere, self._block)
         page.on(

@@ -11,7 +11,7 @@ import figures
 from figures._viewer.page import as_text
 from figures._viewer.scene import Options, scene_of
 from physics import Plane, Sphere, World
-from tests.browser.lab import CHROMIUM_FLAGS, PATIENCE, find_chromium, wait_for_fine_pictures
+from tests.browser.lab import CHROMIUM_FLAGS, TIMEOUT, find_chromium, wait_for_fine_pictures
 from tests.browser.player import changed
 
 pytestmark = pytest.mark.slow
@@ -36,7 +36,7 @@ def page(needs_chromium, tmp_path_factory):
         playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS) as browser,
     ):
         page = browser.new_context(offline=True, reduced_motion="reduce").new_page()
-        page.set_default_timeout(PATIENCE * 1000)
+        page.set_default_timeout(TIMEOUT * 1000)
         page.on("pageerror", errors.append)
         page.on("request", lambda request: requests.append(request.url))
         page.goto(path.as_uri())

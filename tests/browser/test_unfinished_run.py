@@ -9,7 +9,7 @@ from tests.browser.player import Player, changed
 
 pytestmark = pytest.mark.slow
 
-PATIENCE = 60_000  # ms
+TIMEOUT = 60_000  # ms
 # The rest of a run is held back for as long as a file exists, so no test races the kernel.
 EXPERIMENT = """
 import pathlib, time
@@ -63,11 +63,11 @@ def unfinished_fast_run(player, gate):
     gate.touch()
     try:
         player.lab.control("speed").locator("select").select_option("fast")
-        expect(player.root).to_have_attribute("aria-busy", "true", timeout=PATIENCE)
+        expect(player.root).to_have_attribute("aria-busy", "true", timeout=TIMEOUT)
         yield
     finally:
         gate.unlink()
-    expect(player.root).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
+    expect(player.root).to_have_attribute("aria-busy", "false", timeout=TIMEOUT)
     player.lab.wait_until_idle()
 
 
@@ -88,10 +88,10 @@ def test_playback_waits_for_the_rest_and_then_goes_on(player, gate):
     player.press("Play")
     settle(player.lab)
     with unfinished_fast_run(player, gate):
-        expect(player.clock).to_have_text("1.000 s", timeout=PATIENCE)
+        expect(player.clock).to_have_text("1.000 s", timeout=TIMEOUT)
         player.lab.page.wait_for_timeout(300)
         assert player.clock.inner_text() == "1.000 s"
-    expect(player.clock).to_have_text("3.000 s", timeout=PATIENCE)
+    expect(player.clock).to_have_text("3.000 s", timeout=TIMEOUT)
 
 
 def test_a_moment_sought_before_it_is_simulated_is_drawn_when_it_arrives(player, gate):
