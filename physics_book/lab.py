@@ -7,6 +7,8 @@ from urllib.parse import quote
 
 from jupyterlab.labapp import LabApp
 
+from physics_book import precompile
+
 
 def serve(folder: Path, *, port: int | None, open_browser: bool) -> None:
     """Run until the reader stops the server."""
@@ -31,7 +33,8 @@ def serve(folder: Path, *, port: int | None, open_browser: bool) -> None:
     if not identity.token:  # the reader's own Jupyter settings may have switched it off
         identity.token, identity.token_generated = secrets.token_hex(24), True
     server.web_app.settings["page_config_hook"] = _without_announcements
-    server.start()
+    with precompile.in_background():
+        server.start()
 
 
 def _without_announcements(handler: object, page: dict[str, Any]) -> dict[str, Any]:

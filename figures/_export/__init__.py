@@ -81,10 +81,11 @@ def _checked_path(given: str | os.PathLike[str], overwrite: bool) -> Path:
         raise ValueError(f"path must end in one of {', '.join(_OPTIONS)}, not {str(path)!r}")
     if path.is_dir():
         raise IsADirectoryError(f"path {path} is a folder; choose another name")
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"path is in {path.parent}, which is no folder; make it first")
+    folder = Path(os.path.realpath(path)).parent if path.is_symlink() and overwrite else path.parent
+    if not folder.is_dir():
+        raise FileNotFoundError(f"path is in {folder}, which is no folder; make it first")
     if os.path.lexists(path) and not overwrite:
         raise FileExistsError(f"path {path} exists; choose another name, or pass overwrite=True")
-    if not os.access(path.parent, os.W_OK):
-        raise PermissionError(f"path is in {path.parent}, which is read-only; choose another")
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(f"path is in {folder}, which is read-only; choose another")
     return path

@@ -13,9 +13,10 @@ from numba import types
 from numba.extending import models, overload, overload_method, register_model
 
 from physics._compile.dispatcher_cache import attach_cache
-from physics._compile.fingerprint import methods_of
+from physics._compile.fingerprint import methods_of, reached_formulas
 from physics._compile.registry import FORMULAS, INLINED, REGISTERED, VALUE_TYPES
 from physics._compile.tables import Integers, Record, Table, fields_of
+from physics._support.compile_notice import show_compile_progress
 from physics._support.progress import note_compile
 
 _OPTIONS = {
@@ -118,11 +119,22 @@ def _register_method(name: str, like: Callable[..., Any]) -> None:
         overload_method(types.BaseNamedTuple, name, **_OVERLOAD)(offer)
 
 
+# The formulas that this process has machine code for, or is compiling now.
+_done: set[Callable[..., Any]] = set()
+
+
+def _implementation(function: Callable[..., Any], *argument_types: Any) -> Callable[..., Any]:
+    """numba asks for this as it comes to each formula, which tells how far it has got."""
+    _done.add(function)
+    show_compile_progress(len(_done) / len(FORMULAS))
+    return FORMULAS[function]
+
+
 def _register_new_code() -> None:
     for function, compiled in FORMULAS.items():
         if function not in REGISTERED:
             options = _CALLEE_OPTIONS | {"forceinline": function in INLINED}
-            offer = _offer(compiled, lambda *_, found=compiled: found)
+            offer = _offer(compiled, partial(_implementation, function))
             overload(function, jit_options=options, strict=False)(offer)
             REGISTERED.add(function)
     for cls in VALUE_TYPES:
@@ -152,5 +164,6 @@ def machine_code(function: Callable[..., Any]) -> Callable[..., Any]:
         if collecting:
             gc.enable()
     _dispatchers.append(dispatcher)
+    _done.update(reached_formulas())
     note_compile()
     return entry_point

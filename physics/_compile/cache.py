@@ -7,15 +7,22 @@ of them will do.
 
 import hashlib
 import os
+import re
 import sys
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import platformdirs
 
-from physics._support.files import whole_file
+from physics._support.files import DRAFT_PREFIX, whole_file
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
+# s. Not at once, since another installation that is still in use may share the folder.
+_MAX_UNUSED_TIME = 30 * 24 * 3600
+# The reader may have chosen a folder that holds other files too.
+_OUR_FILES = re.compile(rf"\w+-[0-9a-f]{{20}}\.kernel|{re.escape(DRAFT_PREFIX)}[0-9a-f]{{16}}")
 
 
 def folder() -> Path:
@@ -42,7 +49,11 @@ def load(name: str) -> bytes | None:
     except OSError:
         return None
     checksum, code = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
-    return code if checksum == _checksum(name, code) else None
+    if checksum != _checksum(name, code):
+        return None
+    with suppress(OSError):  # The folder may be read-only.
+        os.utime(folder() / name)  # So that `prune` sees that it is in use.
+    return code
 
 
 def save(name: str, code: bytes) -> None:
@@ -53,6 +64,19 @@ def save(name: str, code: bytes) -> None:
     except OSError as error:
         if load(name) is None:  # Windows will not replace a file that another process is reading.
             _say_not_kept(error.strerror or str(error))
+    else:
+        prune()
+
+
+@cache
+def prune() -> None:
+    """Delete the files that nobody has used for a long time. It runs once in a process."""
+    with suppress(OSError):
+        for path in folder().iterdir():
+            with suppress(OSError):  # Another process may have deleted it just now.
+                unused = time.time() - path.stat().st_mtime
+                if _OUR_FILES.fullmatch(path.name) and unused > _MAX_UNUSED_TIME:
+                    path.unlink()
 
 
 @cache

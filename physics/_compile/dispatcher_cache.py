@@ -6,9 +6,7 @@ folder that it cannot write to. Its public interface has no way to replace that 
 
 import hashlib
 import pickle
-import sys
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numba
@@ -20,6 +18,7 @@ from numba.core.serialize import dumps
 from physics._compile.cache import load, save
 from physics._compile.fingerprint import fingerprint, has_changed
 from physics._compile.registry import warn_of_change
+from physics._support.compile_notice import announce_compile
 
 
 def attach_cache(dispatcher: Any, function: Callable[..., Any]) -> None:
@@ -41,19 +40,10 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         context.refresh()
         code = load(self._name)
         if code is None:
-            _announce()
+            announce_compile()
             return None
         return CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:  # Those are addresses in this process.
             save(self._name, dumps(result._reduce()))
-
-
-@cache
-def _announce() -> None:
-    print(
-        "physics: compiling the engine. This takes some seconds, and the result is kept.",
-        file=sys.stderr,
-        flush=True,
-    )

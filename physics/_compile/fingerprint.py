@@ -29,6 +29,11 @@ def has_changed() -> bool:
     return bool(_changed)
 
 
+def reached_formulas() -> set[Callable[..., Any]]:
+    """The formulas and kernels that any fingerprint so far has covered."""
+    return {each for each, compiled in FORMULAS.items() if {each, compiled} & _first_parts.keys()}
+
+
 def fingerprint(function: Callable[..., Any]) -> str:
     digest = hashlib.sha256(b"".join([*_COMPILER_SOURCE, sys.version.encode()]))
     seen: set[int] = set()

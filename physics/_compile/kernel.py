@@ -26,6 +26,15 @@ def {name}({names}):
     return _machine_code({unwrapped})
 """
 
+_loaders: list[Callable[[], None]] = []  # One for each kernel
+
+
+def compile_all() -> None:
+    """Compile every kernel that has been imported, or load it from the cache."""
+    if compiling():
+        for load in _loaders:
+            load()
+
 
 @cache
 def compiling() -> bool:
@@ -60,12 +69,16 @@ class Kernel(Protocol[Arguments, Result]):
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     """A function of tables and numbers. It allocates nothing, and its annotations are its types."""
 
+    def load() -> None:
+        if scope["_machine_code"] is None:
+            from physics._compile.backend import machine_code
+
+            scope["_machine_code"] = machine_code(function)
+
     def first_or_interpreted(*arguments: Any) -> Any:
         if watched.get() or not compiling():
             return interpreted(*arguments)
-        from physics._compile.backend import machine_code
-
-        scope["_machine_code"] = machine_code(function)
+        load()
         return wrapper(*arguments)
 
     interpreted: Callable[..., Result] = function
@@ -83,4 +96,5 @@ def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     wrapper = scope[function.__name__]
     wrapper.interpreted = function
     FORMULAS[wrapper] = function  # So that one kernel can call another.
+    _loaders.append(load)
     return cast(Kernel[Arguments, Result], update_wrapper(wrapper, function))

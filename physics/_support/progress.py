@@ -24,12 +24,22 @@ def _is_watched() -> bool:
         processes and processes.parent_process()
     ):
         return False
-    ipython = sys.modules.get("IPython")
-    if kernel := getattr(ipython and ipython.get_ipython(), "kernel", None):
-        # Only a cell that a person runs may ask for input: not a slider's move, nor a batch run.
-        request = kernel.get_parent() if hasattr(kernel, "get_parent") else {}
-        return bool(request.get("content", {}).get("allow_stdin"))
+    if getattr(_shell(), "kernel", None):
+        return watched_shell() is not None
     return sys.stderr is not None and sys.stderr.isatty()
+
+
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
+
+
+def watched_shell() -> Any:
+    """IPython's shell, if a person is running a cell of a notebook. Otherwise None."""
+    kernel = getattr(_shell(), "kernel", None)
+    request = kernel.get_parent() if hasattr(kernel, "get_parent") else {}  # type: ignore[union-attr]
+    # Only such a cell may ask for input: not a slider's move, nor a batch run.
+    return _shell() if request.get("content", {}).get("allow_stdin") else None
 
 
 class Progress:

@@ -9,6 +9,7 @@ import shutil
 import struct
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -253,3 +254,18 @@ def test_code_for_another_processor_is_not_used(warm):
     value, said = warm.run(NUMBA_CPU_NAME="generic")
     assert (value, said.count(NOTE)) == (3, 1)
     assert len(list(warm.cache.glob("first-*"))) == 2
+
+
+def test_files_that_nobody_uses_are_pruned_and_no_others(warm):
+    long_ago, (second,) = time.time() - 31 * 24 * 3600, warm.cache.glob("second-*")
+    unused = [f"gone-{'0' * 20}.kernel", f".draft-{'0' * 16}"]
+    recent, strangers = f"other-{'1' * 20}.kernel", ["notes.txt", "linux.kernel"]
+    for name in *unused, *strangers:
+        (warm.cache / name).write_text("")
+    for path in warm.cache.iterdir():
+        os.utime(path, (long_ago, long_ago))
+    (warm.cache / recent).write_text("")
+    second.unlink()
+    before = {path.name for path in warm.cache.iterdir()}
+    assert warm.run(shown=BOTH)[0] == -9  # It uses the old first kernel, and compiles the second.
+    assert {path.name for path in warm.cache.iterdir()} == before - {*unused} | {second.name}

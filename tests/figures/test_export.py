@@ -203,3 +203,47 @@ def test_a_file_that_appears_meanwhile_is_not_replaced(tmp_path, monkeypatch, li
     with pytest.raises(FileExistsError):
         figures.export(run, path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="these permissions are POSIX's")
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])
+def test_overwriting_keeps_the_permissions_even_while_it_writes(tmp_path, monkeypatch, mode):
+    path, seen = tmp_path / "run.csv", set()
+    path.write_text("old")
+    path.chmod(mode)
+
+    def look(_=None):
+        seen.update(each.stat().st_mode & 0o777 for each in tmp_path.iterdir())
+
+    run = throw()
+    monkeypatch.setattr("physics._support.progress.Progress.tick", look)
+    figures.export(run, path, overwrite=True)
+    look()
+    assert seen == {mode}
+    assert len(rows_of(path)) > 30
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a link needs a privilege on Windows")
+@pytest.mark.parametrize("exists", [True, False])
+def test_overwriting_writes_through_a_link(tmp_path, exists):
+    (tmp_path / "elsewhere").mkdir()
+    target, link = tmp_path / "elsewhere" / "real.csv", tmp_path / "run.csv"
+    link.symlink_to("elsewhere/real.csv")
+    if exists:
+        target.write_text("old")
+    with pytest.raises(FileExistsError):
+        figures.export(throw(), link)
+    figures.export(throw(), link, overwrite=True)
+    assert link.is_symlink()
+    assert len(rows_of(target)) > 30
+    assert list(target.parent.iterdir()) == [target]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such pipes")
+def test_overwriting_writes_into_a_pipe_and_does_not_replace_it(tmp_path):
+    os.mkfifo(pipe := tmp_path / "run.csv")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    figures.export(throw(seconds=0), pipe, overwrite=True)
+    assert b"frame,time" in os.read(reader, 1000)
+    os.close(reader)
+    assert pipe.is_fifo()
