@@ -14,7 +14,7 @@ import physics
 
 ROOT = Path(__file__).parents[1]
 DOCS = sorted((ROOT / "docs").glob("*.md"))
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *DOCS]
+PAGES = [*sorted(ROOT.glob("*.md")), *DOCS]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in DOCS if page.name != "topics.md")
 CODE_WORDS = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]+`", MANUAL, re.DOTALL))))
 PARTS = ["broadphase", "budget", "geometry", "maths", "mechanics", "scenes", "solvers", "traces"]
