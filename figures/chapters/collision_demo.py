@@ -20,10 +20,10 @@ _CLOSER = Camera(target=(0.1, 1.65, 0), distance=16.8, azimuth=0.25, elevation=0
 # Stages that do the same job in the two solvers share a colour.
 _STAGE_STYLES = {
     "flight": (BLUE, "-"),
-    "resolve_earliest_impacts": (ORANGE, "-"),
-    "iterate_collision_impulses": (ORANGE, "-"),
+    "resolve_impacts": (ORANGE, "-"),
+    "apply_collision_impulses": (ORANGE, "-"),
     "solve_contacts": (PURPLE, "-."),
-    "remove_overlaps": (GREEN, "--"),
+    "correct_positions": (GREEN, "--"),
     "project_linearly": (GREEN, "--"),
 }
 _PROP_COLOURS = {"bell": ORANGE, "lid": PURPLE, "goal": "#b3e2d5"}

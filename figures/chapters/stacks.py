@@ -170,7 +170,7 @@ def conjugate_gradient_steps(
     for ax, (title, methods) in zip(panels, errors.items(), strict=True):
         for (name, error), colour, mark in zip(methods.items(), (ORANGE, BLUE), "so", strict=True):
             ax.semilogy(iterations, error, f"{mark}-", color=colour, markersize=4, lw=1, label=name)
-        ax.set(xlabel="sweeps", ylabel="share of speed left", title=title)
+        ax.set(xlabel="iterations", ylabel="share of speed left", title=title)
         ax.label_outer()
     panels[0].legend(loc="lower left")
     return figure

@@ -169,7 +169,7 @@ EXERCISES = {
             "the slope zero?",
         ],
         explanation="Along one axis, this is the mending of one contact. The engine never "
-        "multiplies by $K$: it reads $K\\mathbf c$ from how the sweep changed the velocities.",
+        "multiplies by $K$: it reads $K\\mathbf c$ from how the passes changed the velocities.",
         mistakes={
             "That goes uphill.": lambda k, u, totals, c: 2 * totals - jump(k, u, totals, c),
             "That is the jump alone. Add it to the totals.": (
