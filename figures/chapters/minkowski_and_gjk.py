@@ -153,7 +153,7 @@ def regions(corners: Sequence[Vec3], nearest: Callable[[Vec3], tuple[Vec3, int]]
     sketch = flat(ax, reach=1.25, aspect=1.9)
     silhouette(sketch, corners, PALE, opacity=0.7)
     found: dict[int, list[Vec3]] = {1: [], 2: [], 3: []}
-    styles = {1: (RED, "^", "a corner"), 2: (BLUE, "o", "an edge"), 3: (GREEN, "s", "the face")}
+    styles = {1: (RED, "^", "a vertex"), 2: (BLUE, "o", "an edge"), 3: (GREEN, "s", "the face")}
     labels = {
         r"$\mathbf{p}$": corners[0] + Vec3(-0.17, -0.12, 0.0),
         r"$\mathbf{p} + \mathbf{e}$": corners[1] + Vec3(0.3, -0.04, 0.0),
@@ -235,8 +235,8 @@ def two_bounds(pair: Pair, before: GJKStep, step: GJKStep) -> Figure:
     sketch.label(step.support, r"$\mathbf{w}$", colour=RED, offset=(0, 11))
     foot, aside = way * step.support.dot(way), Vec3(way.y, -way.x, 0.0) * 0.03
     sketch.line([aside, foot + aside], colour=RED, width=2.2)
-    sketch.label(foot / 2, "at least", colour=RED, offset=(30, 0))
-    sketch.label(before.nearest * 0.4, "at most", colour=BLUE, offset=(-26, 0))
+    sketch.label(foot / 2, "lower bound", colour=RED, offset=(44, 0))
+    sketch.label(before.nearest * 0.4, "upper bound", colour=BLUE, offset=(-38, 0))
     mark_origin(sketch, (-11, 4))
     return figure
 
@@ -247,7 +247,7 @@ def convergence(error_bounds: Mapping[str, Array], sizes: Sequence[int], counts:
     for (name, error_bound), style in zip(error_bounds.items(), ("o-", "s--"), strict=True):
         queries = np.arange(len(error_bound)) + 2
         left.plot(queries, np.maximum(error_bound, 1e-12), style, markersize=3.5, label=name)
-    left.set(yscale="log", xlabel="question", ylabel="at most − at least (m)")
+    left.set(yscale="log", xlabel="question", ylabel="upper − lower bound (m)")
     left.set_yticks([1e-12, 1e-8, 1e-4, 1], ["0", "$10^{-8}$", "$10^{-4}$", "1"])
     left.xaxis.get_major_locator().set_params(integer=True)
     left.legend()
@@ -290,9 +290,9 @@ def expansion(panels: Sequence[Axes], pair: Pair, steps: Sequence[EPAStep], numb
     sketch.dots(step.support, colour=RED, size=8, layer=2)
     mark_origin(sketch, (11, -3))
     ax, rounds = panels[1], np.arange(1, len(steps) + 1)
-    at_most = np.minimum.accumulate([each.support.dot(each.normal) for each in steps])
-    ax.plot(rounds, at_most, "s--", color=RED, label="at most")
-    ax.plot(rounds, [each.distance for each in steps], "o-", color=BLUE, label="at least")
+    upper_bounds = np.minimum.accumulate([each.support.dot(each.normal) for each in steps])
+    ax.plot(rounds, upper_bounds, "s--", color=RED, label="upper bound")
+    ax.plot(rounds, [each.distance for each in steps], "o-", color=BLUE, label="lower bound")
     ax.axvline(number, color=GREY, linewidth=6, alpha=0.3)
     ax.set(xlim=(0.6, len(steps) + 0.4), ylim=(0, 1.4), xticks=rounds)
     ax.set(xlabel="round", ylabel="depth (m)")

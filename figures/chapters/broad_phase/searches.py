@@ -222,11 +222,12 @@ def fat_aabb(speeds: Floats, measured: ArrayLike, derived: Callable[[Floats], Fl
             layer=int(x == 0),
         )
     sketch.arrow((0, 0, 1), (0.2, 0, 1), layer=2)
-    for margin, colour, text in ((0.01, BLUE, "path"), (0.2, RED, "fence")):
+    outlines = (0.01, BLUE, "swept AABB", False), (0.2, RED, "fat AABB", True)
+    for margin, colour, text, dashed in outlines:
         x0, x1, y = -0.437 - margin, 0.637 + margin, 0.293 + margin
         outline = [(x0, -y, 0), (x1, -y, 0), (x1, y, 0), (x0, y, 0), (x0, -y, 0)]
-        sketch.line(outline, colour=colour, dashed=text == "fence")
-        sketch.label((x0, y, 0), text, colour=colour, offset=(16, 7))
+        sketch.line(outline, colour=colour, dashed=dashed)
+        sketch.label(((x0 + x1) / 2, y, 0), text, colour=colour, offset=(0, 7))
     sketch.arrow((0.65, 0, 0), (0.837, 0, 0), colour=RED)
     sketch.label((0.73, 0, 0), "$r$", colour=RED, offset=(0, 9))
     smooth = np.linspace(speeds[0], speeds[-1], 600)
