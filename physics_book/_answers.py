@@ -1,6 +1,8 @@
 """Checking a reader's answer, and fetching it again from another chapter."""
 
 import ast
+import functools
+import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -22,12 +24,14 @@ _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 listeners: list[Callable[[str, Result], None]] = []
 
 
-def check(name: str, answer: Any) -> None:
+def check(name: str, answer: Any, *, show_solution: bool = True) -> None:
     """Judge an answer to the exercise `name`, and offer its hints and worked solution, folded.
 
     A wrong answer never raises. The output's metadata holds the result, for a grader to read.
     """
     exercise = find(name)
+    if answer is exercise.solution and inspect.isroutine(answer):
+        answer = functools.partial(answer)  # `judge` would take it for an author's own test.
     result = exercise.judge(answer)
     for listener in listeners:
         listener(name, result)
@@ -35,7 +39,8 @@ def check(name: str, answer: Any) -> None:
     if result.detail:
         verdict += f"\n\n````text\n{result.detail}\n````"
     folds = [folded(f"Hint {number}", hint) for number, hint in enumerate(exercise.hints, start=1)]
-    folds.append(folded("Worked solution", exercise.worked()))
+    if show_solution:
+        folds.append(folded("Worked solution", exercise.worked()))
     record = {"name": name, "status": result.status, "mistake": result.mistake}
     publish("\n\n".join([verdict, *folds]), plain=verdict, exercise=record)
 

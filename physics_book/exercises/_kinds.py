@@ -5,6 +5,7 @@ import inspect
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ import sympy
 
 from physics_book._page import fenced, latex, source_of
 from physics_book._values import brief, children, close, paired
+from physics_book.exercises._forbidden import CallMonitor, resolve
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,10 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
-    """The reader writes a function, which must agree with `solution` on each of the `cases`."""
+    """The reader writes a function, which must agree with `solution` on each of the `cases`.
+
+    It may not call `solution`, or any function, class or module named in `forbidden`.
+    """
 
     solution: Callable[..., Any]
     cases: Callable[[np.random.Generator], Iterable[Sequence[Any]]]
@@ -34,6 +39,10 @@ class Exercise:
     mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     same: Callable[[Any, Any], bool] = close
     call: Callable[..., Any] = operator.call
+    forbidden: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        resolve(self.forbidden)  # so that a misspelt name is found by the author
 
     def worked(self) -> str:
         """The worked solution, in Markdown."""
@@ -43,15 +52,19 @@ class Exercise:
         if not callable(answer):
             return Result("failed", detail=f"Pass the function itself, not {brief(answer)}.")
         cases = list(self.cases(np.random.default_rng(0)))
-        outcomes = self._outcomes(answer, cases)
+        # The solution runs first, so that the engine is not compiled under the slow monitor.
+        expectations = [self.call(self.solution, *copy.deepcopy(case)) for case in cases]
+        monitor = CallMonitor(self.solution, self.forbidden)
+        # An author tests an exercise by judging its solution. `check` does not accept that.
+        monitored = answer if answer is self.solution else partial(monitor.run, answer)
+        outcomes = self._outcomes(monitored, cases)
         if all(isinstance(outcome, NotImplementedError) for outcome in outcomes):
             return Result("not attempted")
-        for case, got in zip(cases, outcomes, strict=True):
-            expected = self.call(self.solution, *copy.deepcopy(case))
+        for case, got, expected in zip(cases, outcomes, expectations, strict=True):
             if not self._agree(got, expected):
-                detail = self._report(case, got, expected)
-                return Result("failed", self._diagnosis(outcomes, cases), detail)
-        return Result("passed")
+                mistake = self._diagnosis(outcomes, cases) or monitor.complaint
+                return Result("failed", mistake, self._report(case, got, expected))
+        return Result("failed", monitor.complaint) if monitor.complaint else Result("passed")
 
     def _outcomes(self, function: Callable[..., Any], cases: list[Sequence[Any]]) -> list[Any]:
         """What the function returns or raises in each case."""

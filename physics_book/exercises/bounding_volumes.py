@@ -9,6 +9,7 @@ import sympy
 from physics.geometry import AABB
 from physics.maths import Mat3, Quat, Vec3
 from physics_book.exercises import Exercise, Pencil
+from physics_book.exercises._forbidden import COLLISION_TESTS
 
 
 def sphere_meets_box(centre: Vec3, radius: float, lower: Vec3, upper: Vec3) -> bool:
@@ -85,6 +86,7 @@ _b, _p, _q = sympy.symbols("b p q", positive=True)
 EXERCISES = {
     "sphere_meets_box": Exercise(
         solution=sphere_meets_box,
+        forbidden=COLLISION_TESTS,
         cases=_sphere_cases,
         same=operator.eq,
         hints=[
@@ -111,6 +113,11 @@ EXERCISES = {
     ),
     "placed_box": Exercise(
         solution=placed_box,
+        forbidden=[
+            "physics.geometry.OBB.aabb",
+            "physics.geometry.bounding.aabb.aabb_of",
+            "physics.geometry.bounding_box",
+        ],
         cases=_placing_cases,
         hints=[
             "Change to a centre and half sides. The centre is a point, and moves like any other.",

@@ -148,6 +148,7 @@ EXERCISES = {
     ),
     "sweep_pairs": Exercise(
         solution=sweep_pairs,
+        forbidden=["physics.World", "physics.broadphase"],
         cases=_box_cases,
         call=_pairs_in_order,
         hints=[
@@ -223,6 +224,7 @@ EXERCISES = {
     ),
     "is_solid": Exercise(
         solution=is_solid,
+        forbidden=["physics.geometry.BSPTree.contains"],
         cases=_solid_cases,
         same=operator.eq,
         hints=[

@@ -10,6 +10,7 @@ import sympy
 
 from physics import Box, Pose, Quat, Vec3
 from physics_book.exercises import Exercise, Pencil, close
+from physics_book.exercises._forbidden import COLLISION_TESTS
 
 _X, _Y, _Z = Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)
 
@@ -101,6 +102,7 @@ _k = sympy.Symbol("k", positive=True)
 EXERCISES = {
     "floor_points": Exercise(
         solution=floor_points,
+        forbidden=COLLISION_TESTS,
         cases=_floor_cases,
         same=_same_points,
         hints=[
@@ -121,6 +123,10 @@ EXERCISES = {
     ),
     "clip_polygon": Exercise(
         solution=clip_polygon,
+        forbidden=[
+            "physics.geometry.narrowphase.manifold.clip",
+            "physics.geometry.bounding.splitting.split_polygon",
+        ],
         cases=_clip_cases,
         same=_same_loop,
         hints=[
@@ -163,6 +169,7 @@ EXERCISES = {
     ),
     "nearest_on_segments": Exercise(
         solution=nearest_on_segments,
+        forbidden=COLLISION_TESTS,
         cases=_segment_cases,
         hints=[
             "Start with $s$ for the whole lines, and clamp it to $[0, 1]$. If that moves the "

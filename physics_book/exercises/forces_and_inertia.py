@@ -8,6 +8,7 @@ import sympy
 
 from physics.maths import Quat, Vec3
 from physics_book.exercises import Exercise, Pencil
+from physics_book.exercises._forbidden import MATRICES
 
 
 def _vector(random: np.random.Generator) -> Vec3:
@@ -113,6 +114,7 @@ EXERCISES = {
     ),
     "spin_up": Exercise(
         solution=spin_up,
+        forbidden=MATRICES,
         cases=_spin_up_cases,
         hints=[
             "In the body's own frame the answer is three divisions.",

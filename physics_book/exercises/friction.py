@@ -9,6 +9,7 @@ from physics.maths import Vec3
 from physics.maths.vector import ZERO, across
 from physics.mechanics.friction import clamp_to_disc, coulomb_impulse
 from physics_book.exercises import Exercise, Pencil
+from physics_book.exercises._forbidden import MECHANICS
 
 
 def friction_impulse(
@@ -82,6 +83,7 @@ _g, _m, _mu, _r, _v = sympy.symbols("g m mu r v", positive=True)
 EXERCISES = {
     "friction_impulse": Exercise(
         solution=friction_impulse,
+        forbidden=MECHANICS,
         cases=_contacts,
         hints=[
             "The slip is what is left of the velocity once its part along the normal is removed.",

@@ -9,6 +9,7 @@ import sympy
 from physics.geometry.narrowphase.gjk import SimplexVertex, reduce_triangle
 from physics.maths import Vec3
 from physics_book.exercises import Exercise, Pencil
+from physics_book.exercises._forbidden import COLLISION_TESTS
 
 _S = sympy.Symbol("S", positive=True)
 
@@ -137,6 +138,7 @@ EXERCISES = {
     ),
     "capsule_gap": Exercise(
         solution=capsule_gap,
+        forbidden=COLLISION_TESTS,
         cases=_capsule_cases,
         hints=[
             "The difference of two segments is a parallelogram. What are its four corners?",

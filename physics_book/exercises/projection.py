@@ -10,6 +10,7 @@ from physics.maths import Mat3, Quat, Vec3
 from physics.maths.vector import ZERO
 from physics.mechanics import box_inertia, world_inertia
 from physics_book.exercises import Exercise, Pencil
+from physics_book.exercises._forbidden import MECHANICS
 
 _UP = Vec3(0.0, 1.0, 0.0)
 
@@ -104,6 +105,7 @@ EXERCISES = {
     ),
     "project": Exercise(
         solution=project,
+        forbidden=MECHANICS,
         cases=_pairs,
         hints=[
             "Find the distance first: a fraction of the depth beyond the slack, or else nothing.",

@@ -10,6 +10,7 @@ import sympy
 from physics.maths import Quat, Vec3
 from physics.maths.quaternion import axis_angle, great_arc
 from physics_book.exercises import Exercise, Pencil, close
+from physics_book.exercises._forbidden import MATRICES, TRIGONOMETRY
 
 X, Y, Z = Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)
 
@@ -108,6 +109,7 @@ _theta = sympy.Symbol("theta")
 EXERCISES = {
     "rotate": Exercise(
         solution=rotate,
+        forbidden=["physics.maths.Quat.rotate", *MATRICES],
         cases=_rotate_cases,
         hints=[
             "`Quat(0, v.x, v.y, v.z)` is the vector as a quaternion. Multiply on both sides.",
@@ -181,6 +183,11 @@ EXERCISES = {
     ),
     "halfway": Exercise(
         solution=halfway,
+        forbidden=[
+            "physics.maths.quaternion.slerp",
+            "physics.maths.quaternion.nlerp",
+            *TRIGONOMETRY,
+        ],
         cases=_halfway_cases,
         same=_same_rotation,
         hints=[

@@ -10,6 +10,7 @@ import sympy
 
 from physics import Box, Pose, Quat, Vec3
 from physics_book.exercises import Exercise, Pencil
+from physics_book.exercises._forbidden import COLLISION_TESTS
 
 _Interval: TypeAlias = tuple[float, float]
 _UNITS = Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)
@@ -153,6 +154,7 @@ EXERCISES = {
     ),
     "ball_gap": Exercise(
         solution=ball_gap,
+        forbidden=COLLISION_TESTS,
         cases=_ball_cases,
         hints=[
             "`pose.to_local(centre)` puts the box at the origin, square to the axes. Its faces are "
@@ -198,6 +200,7 @@ EXERCISES = {
     ),
     "box_test": Exercise(
         solution=box_test,
+        forbidden=COLLISION_TESTS,
         cases=_box_cases,
         hints=[
             "A box's own axes are `pose.orientation.rotate(X)`, and the same for `Y` and `Z`. Its "

@@ -8,6 +8,7 @@ import sympy
 
 from physics.maths import Vec3
 from physics_book.exercises import Exercise, Pencil
+from physics_book.exercises._forbidden import COLLISION_TESTS
 
 _v, _dt, _epsilon = sympy.symbols("v dt epsilon", positive=True)
 
@@ -95,6 +96,7 @@ def _wait_cases(random: np.random.Generator) -> Iterator[tuple[float, Vec3, Vec3
 EXERCISES = {
     "first_touch": Exercise(
         solution=first_touch,
+        forbidden=COLLISION_TESTS,
         cases=_sphere_cases,
         hints=[
             "Deal first with spheres that overlap already, and then with those that are not "
@@ -125,6 +127,7 @@ EXERCISES = {
     ),
     "boxes_meet": Exercise(
         solution=boxes_meet,
+        forbidden=COLLISION_TESTS,
         cases=_box_cases,
         hints=[
             "The difference is another box, of half size `half_a + half_b`.",

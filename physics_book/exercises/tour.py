@@ -6,6 +6,7 @@ import numpy as np
 
 from physics.maths import Vec3
 from physics_book.exercises import Exercise
+from physics_book.exercises._forbidden import COLLISION_TESTS
 
 
 def gap(centre_a: Vec3, radius_a: float, centre_b: Vec3, radius_b: float) -> float:
@@ -23,6 +24,7 @@ def _gap_cases(random: np.random.Generator) -> Iterator[tuple[Vec3, float, Vec3,
 EXERCISES = {
     "gap": Exercise(
         solution=gap,
+        forbidden=COLLISION_TESTS,
         cases=_gap_cases,
         hints=[
             "The nearest points lie on the line between the centres.",
