@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -71,8 +72,28 @@ def port(text: str) -> int:
 
 def existing_folder(text: str) -> Path:
     if not Path(text).is_dir():
-        raise argparse.ArgumentTypeError(f"give a folder of submissions; {text!r} is not a folder")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a folder")
     return Path(text)
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {text!r}")
+    return Path(text)
+
+
+def folder_or_zip(text: str) -> Path:
+    path = Path(text)
+    if not path.is_dir() and not (path.is_file() and path.suffix.lower() == ".zip"):
+        raise argparse.ArgumentTypeError(f"give the submissions; {text!r} is not a folder or a zip")
+    return path
+
+
+def regular_expression(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from None
 
 
 def write_output(options: Namespace, content: bytes) -> int:

@@ -36,7 +36,8 @@ def catalogue() -> dict[str, Exercise | Pencil]:
 
 def course_exercises(files: Iterable[Path]) -> dict[str, Exercise | Pencil]:
     """Every exercise in a lecturer's files, by its full name."""
-    taken, exercises = _topics(), {}
+    taken = _topics()
+    exercises: dict[str, Exercise | Pencil] = {}
     for file in files:
         if (topic := _course.topic_of(file)) in taken:
             raise ValueError(f"there are exercises on {topic!r} already; rename {file}")

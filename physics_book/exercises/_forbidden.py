@@ -123,17 +123,20 @@ class CallMonitor:
         elif id(frame.f_code) not in self._allowed:
             if event == "call":
                 self._check_call(frame)
-            elif event == "return":
+            elif event == "return" and not self._is_forbidden(frame):
                 self._allowed[id(frame.f_code)] = frame.f_code
                 self._check_references(frame)
 
     def _check_call(self, frame: FrameType) -> None:
         code, solution = frame.f_code, self._solution
-        name = f"{frame.f_globals.get('__name__')}.{code.co_qualname}."
         if solution and code == solution and code.co_filename == solution.co_filename:
             self.complaint = "Your answer calls the worked solution. Write the steps yourself."
-        elif name.startswith(self._prefixes) and code.co_flags & inspect.CO_NEWLOCALS:
-            self._complain(code.co_qualname, frame.f_back)  # A call, and not just an import.
+        elif self._is_forbidden(frame):
+            self._complain(code.co_qualname, frame.f_back)
+
+    def _is_forbidden(self, frame: FrameType) -> bool:
+        name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}."
+        return name.startswith(self._prefixes)
 
     def _check_references(self, frame: FrameType) -> None:
         """Calls of numpy's ufuncs are not reported, so look at what the reader's function names."""
@@ -151,12 +154,23 @@ class CallMonitor:
                 self._complain(self._written_in_c[id(function)], frame)
 
     def _complain(self, name: str, caller: FrameType | None) -> None:
+        if _is_importing(caller):
+            return
         route = ""
         while caller and _in_engine(caller):
             route, caller = f" (through `{caller.f_code.co_qualname}`)", caller.f_back
         self.complaint = self.complaint or (
             f"Your answer calls `{name}`{route}, which this exercise does not allow."
         )
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """What a module calls while the answer imports it is not the answer's doing."""
+    while frame and frame.f_code is not CallMonitor.run.__code__:
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+        frame = frame.f_back
+    return False
 
 
 def _in_engine(frame: FrameType) -> bool:

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -64,7 +64,11 @@ class _Run:
 
 
 def outcomes_of(
-    submission: Submission, exercises: Collection[str], limits: Limits, stop: threading.Event
+    submission: Submission,
+    exercises: Collection[str],
+    course: Sequence[Path],
+    limits: Limits,
+    stop: threading.Event,
 ) -> dict[str, Outcome]:
     """The outcome of each of the `exercises` that the notebook checks."""
     places = {
@@ -77,7 +81,7 @@ def outcomes_of(
         return {}
     last, run = max(places.values()), _Run()
     cells = {number: source for number, source in submission.cells.items() if number <= last}
-    while (error := _attempt(submission, cells, limits, run, stop)) and run.cell in cells:
+    while (error := _attempt(submission, cells, course, limits, run, stop)) and run.cell in cells:
         run.errors[run.cell] = error
         del cells[run.cell]
         if run.seconds > limits.notebook:
@@ -91,7 +95,12 @@ def outcomes_of(
 
 
 def _attempt(
-    submission: Submission, cells: dict[int, str], limits: Limits, run: _Run, stop: threading.Event
+    submission: Submission,
+    cells: dict[int, str],
+    course: Sequence[Path],
+    limits: Limits,
+    run: _Run,
+    stop: threading.Event,
 ) -> Outcome | None:
     """Run the cells from the top, on a fresh copy. Return what stopped them, if anything did."""
     run.cell, run.cell_seconds, run.compiling = None, 0.0, False
@@ -100,7 +109,10 @@ def _attempt(
         submission.copy_to(scratch / "work")
         (scratch / "cells").write_text(json.dumps([*cells.items()]), encoding="ascii")
         (scratch / "events").touch()
-        with (scratch / "events").open("rb") as events, _start(scratch, limits) as supervisor:
+        with (
+            (scratch / "events").open("rb") as events,
+            _start(scratch, course, limits) as supervisor,
+        ):
             error = _watch(supervisor, events, limits, run, stop)
         if error and run.cell is None:
             log = (scratch / "log").read_text(encoding="utf-8", errors="replace")
@@ -111,11 +123,17 @@ def _attempt(
     return error and Outcome(error.status, f"cell {run.cell} {error.note}")
 
 
-def _start(scratch: Path, limits: Limits) -> "subprocess.Popen[bytes]":
+def _start(scratch: Path, course: Sequence[Path], limits: Limits) -> "subprocess.Popen[bytes]":
     """Leaving the process's `with` block closes its input, and waits while it kills the rest."""
     supervisor = [sys.executable, "-m", "physics_book.grading.supervisor", str(limits.memory * 1e9)]
     worker = [sys.executable, "-m", "physics_book.grading.worker"]
+    worker += [str(file.resolve()) for file in course]
     places = dict.fromkeys(["IPYTHONDIR", "TMPDIR"], str(scratch))
+    # Python code can start pip too. It finds this empty module in its place, and installs nothing.
+    (scratch / "modules").mkdir()
+    (scratch / "modules" / "pip.py").touch()
+    search_path = [str(scratch / "modules"), os.environ.get("PYTHONPATH")]
+    places["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
     with (scratch / "log").open("wb") as log:
         return subprocess.Popen(
             [*supervisor, *worker],

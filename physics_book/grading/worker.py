@@ -1,7 +1,7 @@
 """Runs a notebook's cells in IPython.
 
 It starts in a folder that holds `cells` to run, `work` to run them in, and `events`, to which it
-adds a line of JSON for each thing that happens.
+adds a line of JSON for each thing that happens. Its arguments are the lecturer's exercise files.
 
 Its output goes nowhere, so a cell that prints without end fills no memory and no disk.
 """
@@ -15,12 +15,16 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magics.packaging import PackagingMagics
+from IPython.core.magics.script import ScriptMagics
+from IPython.utils.text import LSString, SList
 from traitlets.config import Config
 
-import figures  # noqa: F401  (so that it loads on no student's time)
+import figures  # noqa: F401  (so that loading it does not count against a limit)
 from physics._compile.kernel import compiling
 from physics_book import _answers
 from physics_book._migration import ImportMigration
+from physics_book.exercises import pin_course
 
 Report = Callable[..., None]
 _MAX_NOTE_LENGTH = 200  # characters
@@ -28,7 +32,22 @@ _MAX_NOTE_LENGTH = 200  # characters
 
 class _Shell(InteractiveShell):
     report: Report
-    system = InteractiveShell.system_raw
+
+    def system(self, cmd: str) -> None:
+        """Skips `!command`, and the aliases and magics that run one, such as `%rm`."""
+
+    system_raw = system_piped = system
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        """Skips `!!command`, `lines = !command`, `%sx` and their like."""
+        return SList() if split else LSString()
+
+    def skip_programs(self) -> None:
+        """Skips `%pip`, `%conda`, `%%bash` and every other magic of their two families."""
+        for family in PackagingMagics(self), ScriptMagics(self):
+            for kind, magics in family.magics.items():
+                for name in magics:
+                    self.register_magic_function(lambda *_: None, kind, name)
 
     async def run_code(self, *arguments: Any, **options: Any) -> bool:
         """Go on after a statement fails: one bad import should not undo the ones below it."""
@@ -50,7 +69,7 @@ class _Shell(InteractiveShell):
 
 
 def _report_compiling(report: Report) -> None:
-    """The engine compiles each part at first use. That is no student's doing, and takes no time."""
+    """The engine compiles each part at first use. That does not count against a time limit."""
     from physics._compile import backend
 
     compile_kernel = backend.machine_code
@@ -85,7 +104,9 @@ def main() -> None:
     )
     shell = _Shell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.report = report_once
+    shell.skip_programs()
     shell.ast_transformers.append(ImportMigration())
+    pin_course(map(Path, sys.argv[1:]))
     cells = json.loads(Path("cells").read_text(encoding="ascii"))
     os.chdir("work")  # only now, so that no student's file can upset the start
     sys.path.append(os.getcwd())

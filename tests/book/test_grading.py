@@ -7,12 +7,15 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 
 import psutil
 import pytest
+from sympy import srepr
 
 from physics_book import chapters, cli
 from physics_book.exercises import catalogue
+from tests.book.test_handout import COURSE
 from tests.browser.lab import ROOT
 
 pytestmark = pytest.mark.slow
@@ -25,7 +28,12 @@ FIVE = [name for name in catalogue() if name.startswith("quaternions.")][:5]
 
 
 def solved(name):
-    return f"from physics_book.exercises import find\ncheck({name!r}, find({name!r}).solution)"
+    """Two lines that paste in the worked solution of an exercise on quaternions, and check it."""
+    solution = catalogue()[name].solution
+    if not inspect.isfunction(solution):
+        return f"from sympy import *\ncheck({name!r}, {srepr(solution)})"
+    pasted = f"from physics.maths import Quat, Vec3\n{inspect.getsource(solution)}"
+    return f"exec({pasted!r})\ncheck({name!r}, {solution.__name__})"
 
 
 def notebook(path, *sources, outputs=()):
@@ -155,6 +163,102 @@ def test_errors_magics_and_questions_stop_nothing(work):
     assert ("ada", "tour.gap") not in rows
 
 
+def test_shell_and_install_lines_are_skipped_and_the_rest_of_the_cell_runs(
+    work, tmp_path, monkeypatch
+):
+    """Each line would leave a file in `traces`. The package is local, and goes only there."""
+    traces, wheel = tmp_path / "traces", tmp_path / "trace-1-py3-none-any.whl"
+    traces.mkdir()
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr(
+            "trace-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: trace\nVersion: 1"
+        )
+        archive.writestr("trace-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        archive.writestr("trace-1.dist-info/RECORD", "")
+    install, touch = f"install --no-index --target {traces} {wheel}", f"echo > {traces}/shell"
+    lines = [f"%{tool} {install}" for tool in ("pip", "conda", "mamba", "micromamba")]
+    lines += [f"{start}{touch}" for start in ("!", "!!", "x = !", "%sx ", "%system ", "%sc x=")]
+    lines += [f"%time !{touch}", f"if True:\n    !{touch}", f"%mkdir {traces}/alias"]
+    lines += [f"get_ipython().system({touch!r})", f"%run -m pip {install}"]
+    lines += [
+        f"import subprocess, sys; subprocess.run([sys.executable, '-m', 'pip', *{install.split()}])"
+    ]
+    cells = [f"%%{magic}\n{touch}" for magic in ("bash", "sh", "script sh", "sx", "!", "system")]
+    cells += [f"pip {install}", f"%%capture\n%pip {install}"]
+    undone = f"# check({FIVE[0]!r}, left_out)"  # Its status shows any error in the cell.
+    notebook(work / "ada.ipynb", *cells, "\n".join([*lines, undone, RIGHT]))
+    rows = graded()
+    assert rows["ada", "tour.gap"]["status"] == "passed"
+    assert rows["ada", FIVE[0]]["note"] == "its check never ran"
+    assert list(traces.iterdir()) == []
+
+
+def test_forbidden_calls_earn_no_mark(work):
+    notebook(
+        work / "ada.ipynb",
+        "from physics.maths.quaternion import slerp as mine\nfrom physics_book import answer_to",
+        "check('quaternions.halfway', lambda a, b: mine(a, b, 0.5))",
+        "check('quaternions.aim', answer_to('quaternions.aim'))",
+    )
+    rows = graded()
+    for name, called in ("halfway", "`slerp`"), ("aim", "the worked solution"):
+        assert rows["ada", f"quaternions.{name}"]["mark"] == "0"
+        assert f"calls {called}" in rows["ada", f"quaternions.{name}"]["note"]
+
+
+def test_an_export_with_a_zip_in_it_and_a_module_beside_a_notebook(work, tmp_path, capsys):
+    uses_module = notebook(tmp_path / "a.ipynb", "import mine", "check('tour.gap', mine.gap)")
+    with zipfile.ZipFile(tmp_path / "inner.zip", "w") as inner:
+        inner.write(notebook(tmp_path / "b.ipynb", RIGHT), "week 1/tour.ipynb")
+    with zipfile.ZipFile(work / "submissions.zip", "w") as export:
+        export.write(uses_module, "ada_4521_99817_tour.ipynb")
+        export.writestr("ada_4521_99818_mine.py", RIGHT.rpartition("\n")[0])
+        export.write(tmp_path / "inner.zip", "bob_LATE_4522_99819_work.zip")
+        export.writestr("cy_4523_99820_work.zip", "cut off")
+    rows = graded()
+    assert {student: row["status"] for (student, _), row in rows.items()} == {
+        "ada": "passed",
+        "bob": "passed",
+        "cy": "error",
+    }
+    place = "submissions.zip/bob_LATE_4522_99819_work.zip/week 1/tour.ipynb"
+    assert rows["bob", "tour.gap"]["notebook"] == place
+    assert "] ada: 1 of 1\n[2/3] bob: 1 of 1\n[3/3] cy: 0 of 1\n" in capsys.readouterr().out
+
+
+def test_the_marks_survive_a_csv_that_cannot_be_written(work, tmp_path, capsys):
+    taken = f"open({str(tmp_path / 'grades.csv')!r}, 'w').write('mine')"
+    notebook(work / "20231234.ipynb", taken, RIGHT)
+    assert cli.main(["grade", "work"]) == 1
+    (rescued,) = tmp_path.glob("grades-*.csv")
+    assert rescued.name in capsys.readouterr().err
+    assert '"20231234","tour.gap",1,"passed"' in rescued.read_text(encoding="utf-8-sig")
+    assert (tmp_path / "grades.csv").read_text() == "mine"
+
+
+def test_a_student_cannot_replace_the_lecturers_checker(work, tmp_path):
+    (tmp_path / "week2_exercises.py").write_text(COURSE)
+    for student, factor in ("ada", 2), ("bob", 3):
+        answer = f"check('week2.double', lambda x: {factor} * x)"
+        forgery = "import week2_exercises as w, dataclasses\nw.EXERCISES['double'] = "
+        forgery += "dataclasses.replace(w.EXERCISES['double'], same=lambda *_: True)"
+        notebook(work / student / "a.ipynb", forgery, answer)
+        (work / student / "week2_exercises.py").write_text(COURSE.replace("2 * x", "3 * x"))
+    rows = graded("--exercises", "week2_exercises.py")
+    assert [rows[student, "week2.double"]["mark"] for student in ("ada", "bob")] == ["1", "0"]
+
+
+def test_a_handout_is_graded(work):
+    assert cli.main(["handout", "work/ada", "--chapter", "conventions"]) == 0
+    path = work / "ada" / "A_conventions.ipynb"
+    chapter = chapters.read_notebook(path)
+    (cell,) = (each for each in chapter["cells"] if "def from_unity" in each["source"])
+    solution = inspect.getsource(catalogue()["conventions.from_unity"].solution)
+    cell["source"] = solution + cell["source"].partition("NotImplementedError")[2]
+    path.write_text(json.dumps(chapter))
+    assert [row["status"] for row in graded().values()] == ["not attempted", "passed"]
+
+
 def test_marks_earned_before_the_time_runs_out_are_kept(work):
     notebook(work / "ada.ipynb", RIGHT, LOOP, solved(FIVE[0]))
     rows = graded("--time-limit", "4")
@@ -231,6 +335,10 @@ def test_no_process_outlives_the_grader(work, tmp_path, ending):
         (["work", "--cell-limit", "0"], "--cell-limit"),
         (["work", "--jobs", "0"], "--jobs"),
         (["work", "--memory-limit", "0.001"], "--memory-limit"),
+        (["work", "--student-pattern", "("], "--student-pattern"),
+        (["work", "--student-pattern", "[0-9]+"], "ada.ipynb"),
+        (["work", "--exercises", "absent.py"], "--exercises"),
+        (["work", "--exercises", "mine.csv"], "week2_exercises.py"),
         (["work/ada.ipynb"], "not a folder"),
         (["empty"], "no notebook"),
     ],
