@@ -103,7 +103,7 @@ def test_the_verdict_names_the_forbidden_call(name, answer, called, page):
     markdown, metadata = page[0]
     assert metadata["exercise"]["status"] == "failed"
     assert markdown.startswith(f"✗ **Not yet.** Your answer calls {called}")
-    assert "yours " not in markdown  # Its results are right.
+    assert "````text" not in markdown  # Its results are right.
 
 
 def own_slerp(start, end):
