@@ -5,6 +5,7 @@ from typing import Any
 
 from figures._controls import Control
 from figures._live_plot import LivePlot
+from figures._output import checked_alt
 from figures._panel import Panel
 from figures._style import SIZE
 
@@ -24,7 +25,7 @@ def explore(
     to `subplots`. Fix the axes' limits in `draw`: the plot is then several times quicker, and the
     reader sees the curve move instead of the scale.
     """
-    plot = LivePlot(panels, size=size, **options)
+    plot = LivePlot(panels, alt=checked_alt(alt), size=size, **options)
     return Panel(
         controls,
         [plot.widget],

@@ -7,7 +7,6 @@ of its empty axes, and while they stay the same it paints only the data over it 
 from collections.abc import Callable
 from typing import Any
 
-import ipywidgets
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -17,16 +16,17 @@ from matplotlib.text import Text
 from PIL import Image
 
 from figures._output import page_width, picture_of, pixels_of, quick_png
+from figures._plot_image import PlotImage
 from figures._style import subplots
 
 
 class LivePlot:
     """Shows in `widget` whatever was last drawn by `redraw`."""
 
-    def __init__(self, panels: int | tuple[int, int], **options: Any) -> None:
+    def __init__(self, panels: int | tuple[int, int], *, alt: str, **options: Any) -> None:
         self._grid = (1, panels) if isinstance(panels, int) else panels
         self._options = options
-        self.widget = ipywidgets.Image(format="png", layout={"max_width": "100%"})
+        self.widget = PlotImage(alt=alt, layout={"max_width": "100%"})
         self._reset()
 
     def _reset(self) -> None:

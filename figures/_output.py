@@ -15,6 +15,9 @@ from PIL import Image
 
 from figures._style import DPI, PAGE_DPI
 
+# An output's data and its metadata, each by MIME type.
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+
 
 def pixels_of(canvas: FigureCanvasAgg) -> Image.Image:
     """A copy of what is on the canvas now."""
@@ -99,21 +102,36 @@ def checked_alt(alt: str) -> str:
     return alt
 
 
-def publish(
-    still: Image.Image | None, *, alt: str, caption: str | None, widget: Any = None
-) -> None:
-    """Display one output that holds the widget, its still and its alt text, then the caption.
+def still_bundle(still: Image.Image, alt: str) -> Bundle:
+    """Readers' saved notebooks hold this format, and physics_book/labextension recognises it."""
+    data = {"text/plain": alt, "image/png": base64.b64encode(png(in_256_colours(still))).decode()}
+    return data, {"image/png": {"alt": alt, "width": page_width(still)}}
 
-    A front end shows the richest of the three that it can.
+
+def problem_bundle(problem: str) -> Bundle:
+    """What a panel has in place of a still while it shows an error."""
+    return {"text/plain": problem}, {"figures": {"problem": True}}
+
+
+def with_widget(fallback: Bundle, widget: Any, children: Sequence[Any] = ()) -> Bundle:
+    """Add the widget's view. A front end shows the richest representation that it can.
+
+    The children's metadata is added too: it tells Colab to load the code for custom widgets.
     """
-    data: dict[str, Any] = {"text/plain": alt}
-    metadata = {}
-    if still is not None:
-        data["image/png"] = base64.b64encode(png(in_256_colours(still))).decode()
-        metadata["image/png"] = {"alt": alt, "width": page_width(still)}
-    if widget is not None:
-        view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
-        data["application/vnd.jupyter.widget-view+json"] = view
+    data, metadata = fallback
+    for child in (widget, *children):
+        metadata = _bundle_of(child)[1] | metadata
+    return _bundle_of(widget)[0] | data, metadata
+
+
+def _bundle_of(widget: Any) -> Bundle:
+    bundle = widget._repr_mimebundle_()
+    return bundle if isinstance(bundle, tuple) else (bundle, {})  # IPython allows both forms.
+
+
+def publish(bundle: Bundle, caption: str | None) -> None:
+    """The caption is a second output, since a front end shows only one part of a bundle."""
+    data, metadata = bundle
     ipython.display(data, metadata=metadata, raw=True)
     if caption:
         quoted = "> " + " ".join(caption.split())
@@ -122,4 +140,4 @@ def publish(
 
 def show(figure: Figure, *, alt: str, caption: str | None = None) -> None:
     """Display a figure. `alt` says what it shows; `caption` (Markdown) says what to look for."""
-    publish(picture_of(figure), alt=checked_alt(alt), caption=caption)
+    publish(still_bundle(picture_of(figure), checked_alt(alt)), caption)

@@ -10,7 +10,16 @@ import ipywidgets
 from PIL import Image
 
 from figures._controls import Control
-from figures._output import checked_alt, picture_of, publish, stacked
+from figures._output import (
+    Bundle,
+    checked_alt,
+    picture_of,
+    problem_bundle,
+    publish,
+    stacked,
+    still_bundle,
+    with_widget,
+)
 from figures._style import DPI, PAGE_DPI, SIZE, blank_figure
 from figures.colours import INK, PALE, RED
 from physics import SimulationError
@@ -50,7 +59,8 @@ class Panel:
         self._message = ipywidgets.HTML(layout={"display": "none"})
         row = ipywidgets.Box(list(self._inputs.values()), layout={"flex_flow": "row wrap"})
         width = f"{SIZE[0] * PAGE_DPI + 8:.0f}px"
-        parts = [row, self._message, *views, _hidden_elements(alt)]
+        styles = ipywidgets.HTML(_STYLES, layout={"display": "none"})
+        parts = [row, self._message, *views, styles]
         self._box = ipywidgets.VBox(parts, layout={"max_width": width})
         self._box.add_class("figures-panel")
         PANELS[self._box.model_id] = self
@@ -101,14 +111,19 @@ class Panel:
         figure.text(0.012, 0.5, "\n".join(lines), va="center", size=8.5, color=INK)
         return picture_of(figure)
 
-    def _ipython_display_(self) -> None:
+    def _fallback(self) -> Bundle:
         if self._problem:
-            publish(None, alt=self._problem, caption=self._caption, widget=self._box)
-            return
+            return problem_bundle(self._problem)
         still = self._still()
         if self._controls:
             still = stacked([self._settings_strip(still.width / DPI), still])
-        publish(still, alt=self._alt, caption=self._caption, widget=self._box)
+        return still_bundle(still, self._alt)
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return with_widget(self._fallback(), self._box, self._views)
+
+    def _ipython_display_(self) -> None:
+        publish(self._repr_mimebundle_(), self._caption)
 
 
 def _check(controls: Sequence[Control]) -> None:
@@ -129,11 +144,3 @@ def _labelled_widget(control: Control, letters: int) -> Any:
     widget.layout.width = "355px" if letters <= 22 else "710px"
     widget.layout.margin = "2px"
     return widget
-
-
-def _hidden_elements(alt: str) -> Any:
-    """The panel's styles, and its alt text, for which an image widget has no place."""
-    label = f'<div role="img" aria-label="{html.escape(alt)}"></div>'
-    return ipywidgets.HTML(
-        _STYLES + label, layout={"height": "0", "margin": "0", "overflow": "hidden"}
-    )

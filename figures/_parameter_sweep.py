@@ -10,6 +10,7 @@ import ipywidgets
 
 from figures._controls import Choice, Control, Slider
 from figures._panel import PANELS, Panel
+from figures._plot_image import PlotImage
 from figures._viewer.widget import PlayerWidget
 
 
@@ -86,7 +87,7 @@ class ParameterSweep:
         if self._panel and self._panel._problem:
             return Outcome(problem=self._panel._problem)
         scenes = [view.whole_scene() for view in self._views if isinstance(view, PlayerWidget)]
-        plots = [view.value for view in self._views if isinstance(view, ipywidgets.Image)]
+        plots = [view.value for view in self._views if isinstance(view, PlotImage)]
         return Outcome(scene=b"".join(scenes), plot=b"".join(plots))
 
 

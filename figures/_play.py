@@ -10,7 +10,15 @@ from PIL import Image
 
 from figures._controls import Control
 from figures._live_plot import LivePlot
-from figures._output import checked_alt, picture_of, publish, stacked
+from figures._output import (
+    Bundle,
+    checked_alt,
+    picture_of,
+    publish,
+    stacked,
+    still_bundle,
+    with_widget,
+)
 from figures._panel import Panel
 from figures._progressive_recording import ProgressiveRecording
 from figures._style import SIZE
@@ -22,6 +30,7 @@ from physics import Recording, World
 from physics._support import checks
 
 _PLOT_SIZE = (SIZE[0], 2.2)  # short, so that controls, player and plot share a screen
+_PLOT_ALT = "A plot of the simulation above."  # The player holds the alt text that describes both.
 
 
 class Player:
@@ -34,9 +43,12 @@ class Player:
         )  # It then needs no more of the kernel.
         self._widget.show(scene)
 
-    def _ipython_display_(self) -> None:
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
         picture = picture_of(figure_of(self._scene))
-        publish(picture, alt=self._alt, caption=self._caption, widget=self._widget)
+        return with_widget(still_bundle(picture, self._alt), self._widget)
+
+    def _ipython_display_(self) -> None:
+        publish(self._repr_mimebundle_(), self._caption)
 
 
 def play(
@@ -116,7 +128,7 @@ def experiment(
     player = PlayerWidget(
         alt=checked_alt(alt), with_overlays=bool(options.overlays), progressive=seconds is not None
     )
-    plots = [LivePlot(panels, size=size)] if plot else []
+    plots = [LivePlot(panels, alt=_PLOT_ALT, size=size)] if plot else []
     scene: Scene
 
     def update(values: dict[str, Any]) -> None:
