@@ -10,15 +10,15 @@ class PlotImage(anywidget.AnyWidget):
       render({ model, el }) {
         const image = Object.assign(new Image(), { className: "widget-image" });
         image.alt = model.get("alt");
-        image.style.cssText = "display: block; width: 100%";
+        image.style.cssText = "display: block; width: 100%; margin: 0";
         const load = () => {
           URL.revokeObjectURL(image.src);
           if (!model.get("value")?.byteLength) return;
           image.src = URL.createObjectURL(new Blob([model.get("value")], { type: "image/png" }));
+          if (!image.parentNode) el.append(image); // With no picture, it would look broken.
         };
         model.on("change:value", load);
         load();
-        el.append(image);
         return () => {
           model.off("change:value", load);
           URL.revokeObjectURL(image.src);

@@ -38,6 +38,17 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-quic",
 ]
+# Two ways to serve the folder "chapters", as arguments of `python -m`.
+PHYSICS_BOOK = ["physics_book", "--folder", "chapters"]
+JUPYTER_LAB = [
+    "jupyterlab",
+    "chapters",
+    "--ip=127.0.0.1",
+    "--allow-root",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
 VIEWS = "canvas, img.widget-image"
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
@@ -69,15 +80,17 @@ def find_chromium():
 
 
 @contextlib.contextmanager
-def book_server(home, *, settings=None):
-    """Run `physics-book` on home/chapters, away from the user's own Jupyter. Yield its address."""
+def book_server(home, *, settings=None, program=PHYSICS_BOOK):
+    """Run the server on home/chapters, away from the user's own Jupyter. Yield its address."""
     places = ["CONFIG_DIR", "DATA_DIR", "RUNTIME_DIR"]
     environment = os.environ | {f"JUPYTER_{place}": str(home / place) for place in places}
     environment["PYTHONPATH"] = os.pathsep.join([os.environ.get("PYTHONPATH", "."), str(ROOT)])
     (home / "CONFIG_DIR").mkdir()
     settings = {"LabApp": {"expose_app_in_browser": True}} | (settings or {})
     (home / "CONFIG_DIR" / "jupyter_server_config.json").write_text(json.dumps(settings))
-    command = [sys.executable, "-m", "physics_book", "--no-browser", "--folder", "chapters"]
+    command = [sys.executable, "-m", *program, "--no-browser"]
+    if program == JUPYTER_LAB:
+        (home / "chapters").mkdir()  # `physics-book` makes its own.
     command += ["--port", str(_free_port())]  # Two servers that start together both choose 8888.
     log = home / "server.log"
     with log.open("w") as output:
@@ -120,14 +133,14 @@ def _address_when_ready(server, log):
 
 
 @contextlib.contextmanager
-def open_lab():
+def open_lab(program=PHYSICS_BOOK):
     """Start a server and a browser, and yield a `Lab`."""
     chromium = find_chromium()
     if chromium is None:
         raise RuntimeError("Chromium was not found; install it, or name it in $CHROMIUM")
     with (
         tempfile.TemporaryDirectory() as home,
-        book_server(Path(home)) as address,
+        book_server(Path(home), program=program) as address,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS) as browser,
     ):
@@ -159,7 +172,12 @@ class Lab:
         route.abort()
 
     def run(self, notebook):
-        """Open a copy of a notebook (a path, or a list of cells' code) and run every cell."""
+        """Open a copy of a notebook and run every cell."""
+        self.open(notebook)
+        self.run_all_cells()
+
+    def open(self, notebook):
+        """Open a copy of a notebook: a path, or a list of cells' code. The copy is `self.file`."""
         if isinstance(notebook, list):
             notebook = nbformat.v4.new_notebook(
                 cells=list(map(nbformat.v4.new_code_cell, notebook))
@@ -168,15 +186,27 @@ class Lab:
         else:
             notebook = nbformat.read(notebook, as_version=4)
         if self._opened:
-            self.page.evaluate(f"{NOTEBOOK}.context.save()")  # or leaving the page asks first
-            self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+            self.save()  # or leaving the page asks first
+            self.end_kernel()
         self._opened += 1
-        name = f"run-{self._opened}.ipynb"
-        nbformat.write(notebook, self._folder / name)
-        path = f"/lab/workspaces/run-{self._opened}/tree/{name}"
+        self.file = self._folder / f"run-{self._opened}.ipynb"
+        nbformat.write(notebook, self.file)
+        self.load_page()
+
+    def load_page(self):
+        """Open `self.file` as it is on disk, with its kernel if that still runs."""
+        path = f"/lab/workspaces/{self.file.stem}/tree/{self.file.name}"
         self.page.goto(self._address._replace(path=path).geturl())
         self.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
         self.page.evaluate(_WATCH_MESSAGES)
+
+    def save(self):
+        self.page.evaluate(f"{NOTEBOOK}.context.save()")
+
+    def end_kernel(self):
+        self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+
+    def run_all_cells(self):
         self.page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
         self.wait_until_idle()
         cells = self.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")

@@ -1,5 +1,7 @@
 import base64
 import io
+import sys
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -8,8 +10,9 @@ from PIL import Image
 
 import figures
 from figures import Choice, Slider, Toggle
-from physics import SimulationError
+from physics import SimulationError, Sphere, World
 
+WIDGET = "application/vnd.jupyter.widget-view+json"
 X = np.linspace(0, 6, 50)
 
 
@@ -122,10 +125,35 @@ def test_a_widget_is_displayed_with_its_still_and_alt_text(monkeypatch):
     monkeypatch.setattr(ipython, "display", lambda data, **more: outputs.append((data, more)))
     figures.explore(wave, Slider("k", 1, 5), alt="A wave.", caption="Look.")._ipython_display_()
     (data, more), (caption, _) = outputs
-    assert "application/vnd.jupyter.widget-view+json" in data
+    assert WIDGET in data
     assert np.asarray(Image.open(io.BytesIO(base64.b64decode(data["image/png"])))).std() > 10
     assert more["metadata"]["image/png"]["alt"] == data["text/plain"] == "A wave."
     assert "Look." in caption["text/markdown"]
+
+
+def fall():
+    world = World()
+    world.add(Sphere(radius=0.5))
+    return world.record(seconds=0.1)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: figures.explore(wave, Slider("k", 1, 5), alt="A figure."),
+        lambda: figures.play(fall(), alt="A figure."),
+        lambda: figures.experiment(fall, alt="A figure."),
+    ],
+    ids=["explore", "play", "experiment"],
+)
+def test_the_mime_bundle_has_the_view_the_still_and_what_colab_needs(make, monkeypatch):
+    colab = MagicMock()
+    colab._widgets._installed_url = "manager.js"
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    data, metadata = make()._repr_mimebundle_(include=None, exclude=None)
+    assert set(data) == {WIDGET, "image/png", "text/plain"}
+    assert metadata["image/png"]["alt"] == data["text/plain"] == "A figure."
+    assert metadata[WIDGET] == {"colab": {"custom_widget_manager": {"url": "manager.js"}}}
 
 
 @pytest.mark.parametrize(
