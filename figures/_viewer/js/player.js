@@ -1,15 +1,20 @@
 // The player: give it an element, then scenes. It needs nothing from Jupyter.
 
 import { Camera, clamp } from "./camera.js";
+import { fineRenderer, roughRenderer, sharedRenderers } from "./contexts.js";
 import { Controls, element } from "./controls.js";
 import { GESTURE_HELP, listenForGestures } from "./gestures.js";
 import { drawOverlays } from "./overlays.js";
-import { sharedRenderers } from "./renderer.js";
 import { frameAt, momentsOf, reaches } from "./timeline.js";
 
 const MAX_TICK = 0.25; // seconds; after a stall the run resumes where it was
 const REFINE_DELAY = 200; // ms without a change, before a rough picture is redrawn finely
-const NO_WEBGL = "This browser has WebGL2 switched off. figures.still(run) draws without it.";
+// The ms before each new attempt to draw. The last delay repeats, and the reader is then told why.
+const RETRY_DELAYS = [100, 300, 600, 1000, 3000];
+const NO_WEBGL =
+  "The 3D picture needs WebGL2, which is not available in this browser. Switch on graphics " +
+  "acceleration in the browser's settings and restart it, or use another browser. " +
+  "In a notebook, figures.still(run) draws a picture without WebGL2.";
 
 export class Player {
   constructor(host, alt) {
@@ -20,6 +25,8 @@ export class Player {
     // True once the reader has chosen a moment to study: a new run then opens at that moment.
     this.pausedByReader = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.visible = false;
+    this.failedDraws = 0; // since the last one that worked
+    this.retry = null; // The timer of the next attempt, while the player waits for WebGL
     this.onOverlay = () => {}; // For a host whose scenes come without the overlays' arrays
     this.onPauseChange = () => {}; // For a host that simulates up to the reader's moment first
 
@@ -29,6 +36,10 @@ export class Player {
     this.stage.setAttribute("aria-description", GESTURE_HELP);
     this.controls = new Controls(this);
     this.root = element("div", { className: "figures-player" }, this.stage, ...this.controls.rows);
+    // It is outside the stage, since a screen reader does not read what is inside an image.
+    this.notice = element("div", { className: "figures-notice" });
+    this.notice.setAttribute("role", "status");
+    this.root.append(this.notice);
     this.root.hidden = true;
     host.append(this.root);
 
@@ -41,6 +52,12 @@ export class Player {
       }),
     ];
     for (const observer of this.observers) observer.observe(this.stage);
+
+    // A browser reports a loss late, so the last picture may be empty. When the graphics driver
+    // restarts, it also clears the panes' own canvases, whose event does not bubble.
+    this.redraw = () => this.requestDraw();
+    sharedRenderers.addEventListener("lost", this.redraw);
+    this.stage.addEventListener("contextrestored", this.redraw, { capture: true });
   }
 
   canOpen(scene) {
@@ -65,7 +82,7 @@ export class Player {
     if (!looksTheSame) this.drawnMoment = null;
     // A reader is waiting, so start before the next tick is due. The controls come after, since
     // a change to them would make the drawing wait for a new layout of the page.
-    if (this.visible && this.moment !== this.drawnMoment) this.draw();
+    if (this.visible && !this.retry && this.moment !== this.drawnMoment) this.draw();
     this.controls.update(this);
     this.requestTick();
   }
@@ -141,8 +158,9 @@ export class Player {
   tick(now) {
     this.request = null;
     const elapsed = Math.min((now - (this.lastTick ?? now)) / 1000, MAX_TICK);
-    this.lastTick = this.visible ? now : null;
-    if (!this.scene || !this.visible) return;
+    const canDraw = this.scene && this.visible && !this.retry;
+    this.lastTick = canDraw ? now : null;
+    if (!canDraw) return;
     if (this.playing) {
       this.time = Math.min(this.time + elapsed * this.speed, this.bufferedEnd);
       this.playing = this.time < this.bufferedEnd || this.isUnfinished;
@@ -155,15 +173,27 @@ export class Player {
 
   draw() {
     this.drawnMoment = this.moment;
-    const renderers = sharedRenderers();
-    if (!renderers) {
-      this.stage.textContent = NO_WEBGL;
-      this.playing = false;
-      return;
-    }
-    this.paint(renderers.rough ?? renderers.fine);
-    this.refineLater(Boolean(renderers.rough) && !this.playing);
+    const fine = fineRenderer();
+    const rough = roughRenderer();
+    if (!this.paintOrRetry(rough ?? fine)) return;
+    this.refineLater(Boolean(rough) && !this.playing);
     this.root.dispatchEvent(new Event("figures-draw"));
+  }
+
+  /** Whether it painted. If not, the clock stands still until a later attempt works. */
+  paintOrRetry(renderer) {
+    if (renderer) this.paint(renderer);
+    const painted = Boolean(renderer) && !renderer.isLost;
+    this.failedDraws = painted ? 0 : Math.min(this.failedDraws + 1, RETRY_DELAYS.length);
+    const notice = this.failedDraws === RETRY_DELAYS.length ? NO_WEBGL : "";
+    if (this.notice.textContent !== notice) this.notice.textContent = notice;
+    if (painted) return true;
+    this.refineLater(false);
+    this.retry = setTimeout(() => {
+      this.retry = null;
+      this.requestDraw();
+    }, RETRY_DELAYS[this.failedDraws - 1]);
+    return false;
   }
 
   /** The attribute tells a screenshot tool that a better picture will follow. */
@@ -173,8 +203,7 @@ export class Player {
     if (!wanted) return;
     this.refinement = setTimeout(() => {
       this.refineLater(false);
-      const renderers = sharedRenderers();
-      if (renderers) this.paint(renderers.fine);
+      this.paintOrRetry(fineRenderer());
     }, REFINE_DELAY);
   }
 
@@ -196,6 +225,8 @@ export class Player {
   dispose() {
     cancelAnimationFrame(this.request);
     clearTimeout(this.refinement);
+    clearTimeout(this.retry);
+    sharedRenderers.removeEventListener("lost", this.redraw);
     for (const observer of this.observers) observer.disconnect();
     this.root.remove();
   }

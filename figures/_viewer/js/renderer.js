@@ -4,35 +4,9 @@ import { batchesOf, maxProjection } from "./batches.js";
 import { clamp } from "./camera.js";
 import { SHADERS } from "./shaders.js";
 
-const SHADOW_SIZE = { fine: 2048, rough: 1024 };
 const VERTEX_LAYOUT = [3, 3, 1, 3]; // position, normal, marking, barycentric
 const INSTANCE_LAYOUT = [3, 4, 3, 3]; // position, orientation, scale, colour
 const total = (layout) => layout.reduce((a, b) => a + b);
-
-/**
- * The page's renderers, or null without WebGL2. A browser allows few contexts and a chapter has
- * many players, each with its own copy of this module, so the renderers are kept in a global.
- *
- * With no graphics card, smooth edges and fine shadows take nearly half of a frame's time. Then
- * there is a `rough` renderer as well as the `fine` one.
- */
-export function sharedRenderers() {
-  const key = Symbol.for("physics-book renderers" + JSON.stringify(SHADERS));
-  const isLost = (renderer) => renderer.gl.isContextLost();
-  if (!globalThis[key] || Object.values(globalThis[key]).some(isLost)) {
-    globalThis[key] = openRenderers();
-  }
-  return globalThis[key];
-}
-
-function openRenderers() {
-  const open = (antialias) =>
-    document.createElement("canvas").getContext("webgl2", { alpha: false, antialias });
-  const gl = open(true);
-  if (!gl) return null;
-  const fine = new Renderer(gl, SHADOW_SIZE.fine);
-  return isSoftware(gl) ? { fine, rough: new Renderer(open(false), SHADOW_SIZE.rough) } : { fine };
-}
 
 /** By name, since Chromium's software renderer passes `failIfMajorPerformanceCaveat`. */
 function isSoftware(gl) {
@@ -80,10 +54,11 @@ class Program {
   }
 }
 
-class Renderer {
+export class Renderer {
   constructor(gl, shadowSize) {
     this.gl = gl;
     this.shadowSize = shadowSize;
+    this.isSoftware = isSoftware(gl);
     this.depthProgram = new Program(gl, SHADERS.depth);
     this.planeProgram = new Program(gl, SHADERS.plane);
     this.bodyProgram = new Program(gl, SHADERS.body);
@@ -94,6 +69,10 @@ class Renderer {
     // A plane seen from behind is culled too, so a wall never hides the room.
     gl.enable(gl.CULL_FACE);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  get isLost() {
+    return this.gl.isContextLost();
   }
 
   makeShadowTarget() {
