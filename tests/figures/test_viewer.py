@@ -228,7 +228,7 @@ def test_a_packed_mesh_has_the_same_triangles_in_the_same_order(shape, shares_co
     (mesh, _), corners = mesh_of(shape), vertices.reshape(-1, 10)[indices]
     assert corners[:, :3] == pytest.approx(mesh.corners.reshape(-1, 3), abs=1e-6)
     assert corners[:, 3:6] == pytest.approx(mesh.normals.reshape(-1, 3), abs=1e-6)
-    assert corners[::3, 6] == pytest.approx(mesh.markings)
+    assert corners[:, 6] == pytest.approx(np.repeat(mesh.markings, 3))
     assert (len(vertices) < corners.size / 2) == shares_corners
 
 
@@ -238,6 +238,13 @@ def test_the_bundle_needs_no_other_file_and_declares_each_name_once():
     names = re.findall(r"^(?:export )?(?:const|class|function) (\w+)", script, re.MULTILINE)
     assert "Player" in names
     assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("entry", ["widget.js", "standalone.js"])
+def test_no_shader_has_a_flat_varying_which_safari_handles_badly(entry):
+    code = re.sub(r"//[^\n]*|/\*.*?\*/", "", bundle(entry), flags=re.DOTALL)
+    assert "gl_Position" in code
+    assert not re.search(r"(?<!\.)\bflat\s", code)
 
 
 def test_an_experiment_sends_each_new_pair_of_runs_to_the_player_and_the_plot():

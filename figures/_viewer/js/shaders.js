@@ -2,6 +2,9 @@
 //
 // With no graphics card, most of a frame's time is spent on each pixel. So whatever varies
 // linearly over a triangle is computed at its vertices, and planes and bodies have a shader each.
+//
+// No varying is `flat`, which Safari handles badly. A value that must be constant over a triangle
+// is the same at its three vertices.
 
 const TRANSFORM = `
 layout(location = 0) in vec3 corner;
@@ -78,8 +81,8 @@ const PLANE = {
 
 uniform float gridSpacing;
 
-flat out vec3 colour;
-flat out vec2 light;
+out vec3 colour;
+out vec2 light;
 out vec2 cell;
 out vec3 fromTarget; // in units of the range
 
@@ -96,8 +99,8 @@ void main() {
 }`,
   fragment: `${SHADING}
 
-flat in vec3 colour;
-flat in vec2 light;
+in vec3 colour;
+in vec2 light;
 in vec2 cell;
 in vec3 fromTarget;
 
@@ -115,7 +118,7 @@ void main() {
 const BODY = {
   vertex: `${TRANSFORM}${LIGHTING}
 
-flat out vec3 colour;
+out vec3 colour;
 out vec2 light;
 out vec3 barycentric, normal, toEye;
 
@@ -130,7 +133,7 @@ void main() {
 }`,
   fragment: `${SHADING}
 
-flat in vec3 colour;
+in vec3 colour;
 in vec2 light;
 in vec3 barycentric, normal, toEye;
 
