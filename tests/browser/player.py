@@ -1,9 +1,14 @@
 """A player in JupyterLab, worked as a reader works it."""
 
+import base64
 import io
 
 import numpy as np
 from PIL import Image
+
+# The first player's picture as a data URL, or false while a finer one is still to come.
+FINE_PICTURE = """!document.querySelector("[data-refining]")
+    && document.querySelector(".figures-stage canvas").toDataURL()"""
 
 
 class Player:
@@ -22,8 +27,7 @@ class Player:
         scrubber.fill(str(moment))
 
     def picture(self, pane=0):
-        png = self.lab.picture(self.root.locator("canvas").nth(pane))
-        return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
+        return pixels_of(self.lab.picture(self.root.locator("canvas").nth(pane)))
 
     def drag(self, right, down):
         self.stage.hover()
@@ -31,6 +35,19 @@ class Player:
         mouse.down()
         mouse.move(box["x"] + box["width"] / 2 + right, box["y"] + box["height"] / 2 + down)
         mouse.up()
+
+
+def pixels_of(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
+
+
+def pixels_at(data_url):
+    return pixels_of(base64.b64decode(data_url.partition(",")[2]))
+
+
+def sharp_steps(picture):
+    """A count that is high if edges are jagged."""
+    return (np.abs(np.diff(picture, axis=0)).max(axis=2) > 150).sum()
 
 
 def changed(a, b):

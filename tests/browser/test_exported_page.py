@@ -1,7 +1,5 @@
 """An exported page, opened from disk in a real browser with no network."""
 
-import io
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -12,7 +10,7 @@ from figures._viewer.page import as_text
 from figures._viewer.scene import Options, scene_of
 from physics import Plane, Sphere, World
 from tests.browser.lab import CHROMIUM_FLAGS, TIMEOUT, find_chromium, wait_for_fine_pictures
-from tests.browser.player import changed
+from tests.browser.player import changed, pixels_of
 
 pytestmark = pytest.mark.slow
 
@@ -48,8 +46,7 @@ def page(needs_chromium, tmp_path_factory):
 
 def picture(page):
     wait_for_fine_pictures(page)
-    png = page.locator("canvas").last.screenshot()
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
+    return pixels_of(page.locator("canvas").last.screenshot())
 
 
 def test_names_stay_text(page):

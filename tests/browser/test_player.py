@@ -1,8 +1,5 @@
 """The player's own controls, and widgets that fail, in real JupyterLab."""
 
-import base64
-import io
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,7 +7,7 @@ from playwright.sync_api import expect
 
 import figures
 from figures._output import picture_of
-from tests.browser.player import Player, changed
+from tests.browser.player import Player, changed, pixels_at, sharp_steps
 
 pytestmark = pytest.mark.slow
 
@@ -119,12 +116,7 @@ def test_without_a_graphics_card_a_new_picture_is_rough_and_then_turns_fine(play
     fine = player.picture()
     # The second drawing raises no event, or the latency benchmark could take it for a new run.
     (address,) = player.root.evaluate("root => root.drawn")
-    png = base64.b64decode(address.partition(",")[2])
-    rough = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
-
-    def sharp_steps(picture):
-        return (np.abs(np.diff(picture, axis=0)).max(axis=2) > 150).sum()
-
+    rough = pixels_at(address)
     assert changed(rough, fine) < 0.005
     assert sharp_steps(fine) < 0.7 * sharp_steps(rough)
 
