@@ -4,10 +4,14 @@ BIN := $(VENV)/bin
 # A worker that runs out of tests takes some from the other.
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
-.PHONY: book test test-all lint chapters site slides bench
+.PHONY: book originals test test-all lint chapters site slides bench
 
 book: $(VENV)/has-book
 	$(BIN)/physics-book
+
+# For authors: opens the tracked chapters, where `book` opens a working copy.
+originals: $(VENV)/has-book
+	$(BIN)/physics-book --folder chapters
 
 test: $(VENV)/has-test
 	$(PYTEST) -m "not slow"

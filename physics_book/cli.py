@@ -31,6 +31,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         return fail(error)
     except ImportError as error:
-        return fail(f"{error}\nRun `physics-book doctor` to learn how to mend that.")
+        return fail(f"{error}\nRun `physics-book doctor` to learn how to fix that.")
     except KeyboardInterrupt:
         return 130

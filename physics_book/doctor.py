@@ -38,20 +38,21 @@ class ProbeError(Exception):
 
 
 def examine(folder: Path) -> bool:
-    """Print the result of each check, and return whether all is well."""
-    print(f"Python {sys.version.split()[0]} at {sys.executable}\nThe book is in {_ROOT}\n")
+    """Print the result of each check, and return whether all of them passed."""
+    print(f"Python {sys.version.split()[0]} at {sys.executable}\nThe book is in {_ROOT}")
+    print(f"Your chapters {'are in' if folder.is_dir() else 'will be copied to'} {folder}\n")
     count = 0
     for title, check in CHECKS.items():
         try:
             problems = list(check(folder))
         except Exception as error:
-            fix = f"Mend any problem above first. If this one stays: {_REINSTALL}"
+            fix = f"Fix any problem above first. If this one remains: {_REINSTALL}"
             problems = [Problem(f"It could not be checked: {error}", fix)]
         print(f"{'PROBLEM' if problems else 'ok':8} {title}", flush=True)
         for what, fix in problems:
             print(textwrap.indent(what, " " * 9), textwrap.indent(fix, " " * 11), sep="\n")
         count += len(problems)
-    print(f"\n{count} to mend." if count else "\nAll is well.")
+    print(f"\nProblems to fix: {count}" if count else "\nNo problems were found.")
     return not count
 
 
@@ -89,7 +90,7 @@ def _python(_: Path) -> Iterator[Problem]:
 
 
 def _declared() -> list[str]:
-    """A checkout's own list is fresher than the one that was noted when it was installed."""
+    """A checkout's own list is newer than the one that was recorded when it was installed."""
     if chapters.in_checkout():
         project = tomllib.loads((_ROOT / "pyproject.toml").read_text(encoding="utf-8"))
         return list(project["project"]["dependencies"])

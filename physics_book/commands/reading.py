@@ -1,6 +1,7 @@
 """The commands for a reader: opening the book, `chapters` and `doctor`."""
 
 import argparse
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -9,12 +10,13 @@ from physics_book import chapters
 from physics_book.commands.arguments import (
     Commands,
     add_command,
+    fail,
     port,
 )
 
 _FOLDER = (
     "where your copy of the chapters is kept "
-    f"(default: chapters/ in a checkout, otherwise ./{chapters.WORKING_FOLDER})"
+    f"(default: {chapters.CLONE_FOLDER}/ in a clone, otherwise ./{chapters.WORKING_FOLDER})"
 )
 
 
@@ -33,36 +35,75 @@ def add_commands(book: ArgumentParser, commands: Commands) -> None:
     copy.add_argument(
         "--update",
         action="store_true",
-        help="replace outdated chapters that you have not edited; put new copies beside the rest",
+        help="carry your work into the newer versions, and keep your old files as backups",
     )
     doctor = add_command(
-        commands, "doctor", _doctor, "check the set-up, and say how to mend what is wrong"
+        commands, "doctor", _doctor, "check the set-up, and say how to fix what is wrong"
     )
     for each in copy, doctor:
         # With a default, this would undo a --folder given before the command's name.
         each.add_argument("--folder", type=Path, default=argparse.SUPPRESS, help=_FOLDER)
 
 
-def _prepare_folder(chosen: Path | None, *, update: bool) -> Path:
+def _prepare_folder(chosen: Path | None) -> tuple[Path, list[chapters.OutdatedCopy]]:
     source, folder = chapters.source_folder(), chapters.readers_folder(chosen)
+    if folder == source.resolve():
+        print(f"These are the book's original chapters, in {folder}")
+        return folder, []
+    from_clone = chapters.in_checkout() and folder == chapters.readers_folder(None)
+    brought = chapters.bring_from_clone(source, folder) if from_clone else {}
     copied = chapters.copy_missing(source, folder)
     print(f"Your chapters are in {folder}" + (f" ({len(copied)} copied in)" if copied else ""))
-    outdated = chapters.find_outdated(source, folder)
+    for old, new in brought.items():
+        print(f"  Your {old.relative_to(source.parent)} is copied to {new.relative_to(folder)}")
+    if from_clone and chapters.changed_originals(source):
+        print(
+            f"The originals in {source} have changes, which can block `git pull`.\n"
+            "Your edits are copied to your chapters. To undo the changes to the originals, run:\n"
+            f'  git -C "{source}" checkout HEAD -- .'
+        )
+    return folder, chapters.find_outdated(source, folder)
+
+
+def _update(outdated: list[chapters.OutdatedCopy]) -> int:
+    """One chapter that cannot be updated does not stop the others."""
+    status = 0
     for old in outdated:
-        if not update:
-            print(f"  {old}")
-        elif (new := chapters.update(old)) == old.copy:
-            print(f"  {new.name} is updated")
+        try:
+            report = chapters.update(old)
+        except OSError as error:
+            status = fail(f"{old.copy.name} could not be updated: {error}")
         else:
-            print(f"  {old.copy.name} is untouched, and the latest version is {new.name}")
-    if outdated and not update:
-        print(chapters.how_to_update(folder))
-    sys.stdout.flush()
-    return folder
+            print(f"  {old.copy.name} is updated.", *report, sep="\n    ", flush=True)
+    return status
+
+
+def _can_ask() -> bool:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    try:  # A background job that reads from its terminal is stopped.
+        return sys.platform == "win32" or os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+    except OSError:
+        return False
+
+
+def _agrees_to_update() -> bool:
+    print("An update carries your work into the new chapters, and keeps your old files as backups.")
+    try:
+        return input("Update now? [Y/n] ").strip().lower() in ("", "y", "yes")
+    except EOFError:
+        return False
 
 
 def _open_book(options: Namespace) -> int:
-    folder = _prepare_folder(options.folder, update=False)
+    folder, outdated = _prepare_folder(options.folder)
+    for old in outdated:
+        print(f"  {old}")
+    if outdated and _can_ask() and _agrees_to_update():
+        _update(outdated)
+    elif outdated:
+        print(chapters.how_to_update(folder))
+    sys.stdout.flush()
 
     from physics_book.lab import serve
 
@@ -71,7 +112,11 @@ def _open_book(options: Namespace) -> int:
 
 
 def _chapters(options: Namespace) -> int:
-    _prepare_folder(options.folder, update=options.update)
+    folder, outdated = _prepare_folder(options.folder)
+    if options.update:
+        return _update(outdated)
+    if outdated:
+        print(*(f"  {old}" for old in outdated), chapters.how_to_update(folder), sep="\n")
     return 0
 
 
