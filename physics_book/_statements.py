@@ -98,7 +98,8 @@ def needed_for(
     The `known` names have values already.
     """
     bound, end = [bound_by(each) for each in statements], len(statements)
-    wanted, chosen = [(name, end) for name in names], set()
+    wanted = [(name, end) for name in names]
+    chosen: set[int] = set()
     while wanted:
         name, before = wanted.pop()
         last = max((index for index in range(before) if name in bound[index]), default=None)

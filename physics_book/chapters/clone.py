@@ -2,11 +2,12 @@
 
 import hashlib
 import itertools
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from physics_book.chapters.editions import base_edition, edition_of, stamped
-from physics_book.chapters.notebook import parse_notebook, serialise
+from physics_book.chapters.notebook import Notebook, parse_notebook, serialise, tags_of
 from physics_book.chapters.originals import git, original_files
 from physics_book.chapters.places import create_file, keep_file, numbered
 
@@ -27,7 +28,11 @@ def bring_from_clone(source: Path, folder: Path) -> dict[Path, Path]:
         relative = path.relative_to(source)
         if _CACHES.intersection(relative.parts):
             continue
-        content, names = path.read_bytes(), numbered(folder / relative)
+        try:
+            content, names = path.read_bytes(), numbered(folder / relative)
+        except OSError as error:  # This must not keep the book from opening.
+            print(f"Not copied to your chapters: {error}", file=sys.stderr)
+            continue
         identity = content
         if original := originals.get(relative.as_posix()):
             if content == original or not (edited := _edited_chapter(path, original)):
@@ -48,12 +53,19 @@ def _edited_chapter(path: Path, original: bytes) -> tuple[bytes, bytes] | None:
         notebook = parse_notebook(content)
     except ValueError:
         return content, content
-    latest, now = edition_of(parse_notebook(original)), edition_of(notebook)
-    if now.name == latest.name:
+    chapter = parse_notebook(original)
+    if _what_was_written(notebook) == _what_was_written(chapter):
         return None
-    return serialise(
-        stamped(notebook, base_edition(notebook, path.name, latest))
-    ), now.name.encode()
+    # Git may have kept the reader's file from before a pull, so it need not be based on `latest`.
+    latest = edition_of(chapter)
+    base = base_edition(notebook, path.name, latest)
+    base = latest if base.name == latest.name else base
+    return serialise(stamped(notebook, base)), _what_was_written(notebook)
+
+
+def _what_was_written(notebook: Notebook) -> bytes:
+    cells = (cell for cell in notebook["cells"] if cell["source"])
+    return ascii([edition_of(notebook).name, *map(tags_of, cells)]).encode()
 
 
 def _chapter_names(copy: Path) -> Iterator[Path]:

@@ -56,12 +56,11 @@ def _status_of(copy: Path, chapter: Notebook) -> CopyStatus | None:
         notebook = read_notebook(copy)
     except (OSError, ValueError):
         return "unreadable"
-    latest, now = edition_of(chapter), edition_of(notebook)
-    base, has_stamp = base_edition(notebook, copy.name, latest), stamped_edition(notebook)
-    began_as = has_stamp or base
-    if now.name == latest.name or (has_stamp and has_stamp.name == latest.name):
+    latest, now, stamp = edition_of(chapter), edition_of(notebook), stamped_edition(notebook)
+    if now.name == latest.name or (stamp and stamp.name == latest.name):
         return None
-    if not has_stamp and base.name == latest.name:
+    began_as = stamp or base_edition(notebook, copy.name, latest)
+    if began_as.name == latest.name:
         return "unknown"
     return "unedited" if began_as.name == now.name else "edited"
 
@@ -110,5 +109,5 @@ def update(old: OutdatedCopy) -> list[str]:
 def how_to_update(folder: Path) -> str:
     return (
         f'Run: physics-book chapters --update --folder "{folder}"\n'
-        f"That carries your work into the new chapters, and keeps your old files in {BACKUP_FOLDER}/."
+        "That carries your work into the new chapters, and keeps your old files as backups."
     )

@@ -43,7 +43,8 @@ def edition_of(notebook: Notebook) -> Edition:
     cells = [cell for cell in notebook["cells"] if cell["source"]]
     text = json.dumps([[cell["cell_type"], cell["source"]] for cell in cells])
     name = hashlib.sha256(text.encode()).hexdigest()[:16]
-    return Edition(name, {str(cell.get("id")): fingerprint(cell) for cell in cells})
+    ids = (str(cell.get("id", number)) for number, cell in enumerate(cells))
+    return Edition(name, dict(zip(ids, map(fingerprint, cells), strict=True)))
 
 
 def stamp_of(edition: Edition) -> dict[str, Any]:
@@ -80,20 +81,22 @@ def _first_release() -> dict[str, Any]:
 
 
 def base_edition(copy: Notebook, chapter: str, latest: Edition) -> Edition:
-    """The edition that the copy began as, or if it does not say, the known one most like it.
-
-    A wrong choice loses nothing: cells that differ from it are kept as the reader's.
-    """
+    """The edition that the copy began as, or if it does not say, the known one most like it."""
     stamp, now = stamped_edition(copy), edition_of(copy)
     if stamp and stamp.cells:
         return stamp
-    if stamp and stamp.name == now.name and len(now.cells) == _count_cells(copy):
+    if stamp and stamp.name == now.name:
         return now
     known = [each for each in (_read_stamp(_first_release().get(chapter)), latest) if each]
     named = [each for each in known if stamp and each.name == stamp.name]
     present = {fingerprint(cell) for cell in copy["cells"]}
-    return max(named or known, key=lambda each: len(present.intersection(each.cells.values())))
-
-
-def _count_cells(notebook: Notebook) -> int:
-    return sum(bool(cell["source"]) for cell in notebook["cells"])
+    base = max(named or known, key=lambda each: len(present.intersection(each.cells.values())))
+    if named or base is not latest:
+        return base
+    # A cell that differs may be an edit, or the text of an unknown edition. With no lines in the
+    # base, the two versions conflict, and so both are kept.
+    cells = {
+        key: cell if cell in present else cell._replace(lines=())
+        for key, cell in base.cells.items()
+    }
+    return Edition(base.name, cells)

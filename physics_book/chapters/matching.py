@@ -38,21 +38,21 @@ def merge_lines(base: Fingerprint, readers: Cell, books: Cell) -> str | None:
         return str(readers["source"])
     if not base.cell_type == readers["cell_type"] == books["cell_type"]:
         return None
-    changes = []
+    changes = set()
     for cell in readers, books:
         matcher = SequenceMatcher(None, base.lines, fingerprint(cell).lines, autojunk=False)
-        changes += [
-            (start, end, lines_of(cell)[first:last])
+        changes |= {
+            (start, end, tuple(lines_of(cell)[first:last]))
             for kind, start, end, first, last in matcher.get_opcodes()
             if kind != "equal"
-        ]
+        }
     # The base has only hashes. Each line that neither side changed is in the reader's cell.
     text_of = dict(zip(fingerprint(readers).lines, lines_of(readers), strict=True))
     lines, position = [], 0
     for number, (start, end, replacement) in enumerate(sorted(changes)):
         if number and start <= position:  # As in git, changes that touch are a conflict.
             return None
-        lines += [text_of[line] for line in base.lines[position:start]] + replacement
+        lines += [*(text_of[line] for line in base.lines[position:start]), *replacement]
         position = end
     merged = "\n".join(lines + [text_of[line] for line in base.lines[position:]])
     if base.cell_type == "code" and not _is_consistent(merged, readers["source"], books["source"]):

@@ -14,14 +14,14 @@ from physics_book._migration import REMOVED_IMPORT, ImportMigration
 from physics_book._statements import bound_by, needed_for, read_by, statements_in, words_in
 from physics_book.chapters.editions import Edition, base_edition, edition_of, fingerprint, stamped
 from physics_book.chapters.matching import exercises_of, match_cells, merge_lines
-from physics_book.chapters.notebook import Cell, Notebook, metadata_of
+from physics_book.chapters.notebook import Cell, Notebook, metadata_of, tags_of
 
 _NOTE = (
     "> **Note from the update.** {text} Your old chapter is `{backup}`. You may delete this note."
 )
 _CHANGED = "This exercise has changed since you wrote the answer below. Read it again."
 _WITHDRAWN = "The answer below is to an exercise that is no longer in this chapter."
-_CONFLICT = "You and the new edition both changed the cell above. Your version is below."
+_CONFLICT = "Your version of the cell above could not be merged with it, and is below."
 _SECOND = "You had two copies of this chapter. The cell below is from the other one."
 _REMOVED = "The cell below uses {names}, which the engine no longer has."
 _DEFINITIONS = "# Added by the update: your code below uses these names from the earlier edition."
@@ -98,7 +98,8 @@ class Merge:
                     carried.notes += [] if in_place else [_SECOND]
             if carried.cell["source"] in self._seen and not in_place:
                 continue  # An earlier copy had it too.
-            carried.notes += self._exercise_notes(cell, base)
+            above = cells[index - 1]["source"] if index else ""
+            carried.notes += [x for x in self._exercise_notes(cell, base) if x not in above]
             self._counts["answers" if exercises_of(cell) else "cells"] += 1
             if key and in_place:
                 self._edits[key] = carried
@@ -156,7 +157,7 @@ class Merge:
             if removed := sorted(missing & carried.removed):
                 notes.append(_REMOVED.format(names=", ".join(f"`{name}`" for name in removed)))
             if may_fail or removed:
-                tags = [*dict.fromkeys([*_tags_of(cell), _MAY_FAIL])]
+                tags = [*dict.fromkeys([*tags_of(cell), _MAY_FAIL])]
                 cell["metadata"] = cell["metadata"] | {"tags": tags}
             bound |= bound_by(*definitions, *_code_of(cell))
         if notes:
@@ -205,15 +206,10 @@ def _removed_names(cells: list[Cell]) -> set[str]:
     return {name for cell in cells for name in pattern.findall(cell["source"])}
 
 
-def _tags_of(cell: Cell) -> list[str]:
-    tags = metadata_of(cell).get("tags")
-    return list(map(str, tags)) if isinstance(tags, list) else []
-
-
 def _with_readers_metadata(books: Cell, readers: Cell) -> Cell:
     own = {key: each for key, each in metadata_of(readers).items() if key not in _BOOKS_METADATA}
-    if tags := [tag for tag in _tags_of(readers) if tag not in ("hide-input", *_tags_of(books))]:
-        own["tags"] = _tags_of(books) + tags
+    if tags := [tag for tag in tags_of(readers) if tag not in ("hide-input", *tags_of(books))]:
+        own["tags"] = tags_of(books) + tags
     return books | {"metadata": metadata_of(books) | own}
 
 

@@ -42,6 +42,11 @@ def metadata_of(owner: Notebook | Cell) -> dict[str, Any]:
     return metadata if isinstance(metadata := owner.get("metadata"), dict) else {}
 
 
+def tags_of(cell: Cell) -> list[str]:
+    tags = metadata_of(cell).get("tags")
+    return list(map(str, tags)) if isinstance(tags, list) else []
+
+
 def serialise(notebook: Notebook) -> bytes:
     """As Jupyter saves it."""
     cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]

@@ -18,12 +18,9 @@ pytestmark = pytest.mark.slow
 DEMO = "16_collision_demo.ipynb"
 
 
-def test_a_checkout_serves_its_own_chapters(monkeypatch, tmp_path):
-    served = []
-    monkeypatch.setattr("physics_book.lab.serve", lambda folder, **_: served.append(folder))
+def test_a_checkout_has_one_working_folder_wherever_the_book_is_started(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    assert cli.main([]) == 0
-    assert served == [ROOT / "chapters"]
+    assert chapters.readers_folder(None) == ROOT / "my-chapters"
     assert list(tmp_path.iterdir()) == []
 
 

@@ -8,7 +8,7 @@ import venv
 
 import pytest
 
-from physics_book import chapters, doctor
+from physics_book import chapters, cli, doctor
 from tests.browser.lab import ROOT
 
 pytestmark = pytest.mark.slow
@@ -142,6 +142,14 @@ def test_outdated_chapters(found, tmp_path):
     old = {"cells": [], "metadata": {"physics_book": {"format": 1, "edition": "0" * 16}}}
     write(tmp_path / "mine" / "00_tour.ipynb", old)
     assert "00_tour.ipynb has a newer version" in found(doctor._chapters)
+
+
+def test_it_examines_the_folder_that_the_book_opens(monkeypatch, capsys):
+    monkeypatch.setattr(doctor, "CHECKS", {"Folder": lambda folder: [(str(folder), "the fix")]})
+    assert cli.main(["doctor"]) == 1
+    printed = capsys.readouterr().out
+    assert printed.count(str(ROOT / "my-chapters")) == 2
+    assert "Problems to fix: 1" in printed
 
 
 def test_an_install_without_chapters(found, site, monkeypatch):
