@@ -59,7 +59,7 @@ def _prepare_folder(chosen: Path | None) -> tuple[Path, list[chapters.OutdatedCo
     if from_clone and chapters.changed_originals(source):
         print(
             f"The originals in {source} have changes, which can block `git pull`.\n"
-            "Your edits are copied. Unless you are editing the book itself, restore the originals:\n"
+            "Your edits are copied. Unless you are an author of the book, restore the originals:\n"
             f'  git -C "{source}" checkout HEAD -- .'
         )
     return folder, chapters.find_outdated(source, folder)
