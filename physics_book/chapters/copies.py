@@ -92,7 +92,7 @@ def update(old: OutdatedCopy) -> list[str]:
         try:
             notebook = parse_notebook(content)
         except ValueError as error:
-            kept.append(f"Nothing was carried over from {path.name}, as {error}.")
+            kept.append(f"Nothing was carried over from {path.name}: {error}.")
         else:
             merge.add(notebook, place)
         kept.append(f"Your old {path.name} is kept as {place}")
