@@ -11,11 +11,11 @@ from physics_book._statements import statements_in
 
 REMOVED_IMPORT = "# No longer in the engine:"
 _OUR_PACKAGES = ("physics", "figures", "physics_book")
+_ENGINE = "physics._engine"
 _SHAPES, _BOUNDING = "physics.geometry.shapes", "physics.geometry.bounding"
 _NARROW, _QUERIES = "physics.geometry.narrowphase", "physics.geometry.queries"
 
-# From each old module to the new one. Functions on the engine's own tables are left out, since no
-# answer can call them.
+# From each old module to the new one.
 _MOVED_MODULES = {
     "physics.geometry.advancement": f"{_QUERIES}.advancement",
     "physics.geometry.bounds": f"{_BOUNDING}.aabb",
@@ -37,7 +37,28 @@ _MOVED_MODULES = {
     "physics._engine.resting": "physics._engine.constraints.contact",
     "physics_book._clinic": "physics_book.clinic",
 }
-# For the names in those modules, and in the chapters' drawing code.
+# The engine's private functions that the chapters listed, by their old names within it.
+_MOVED_FUNCTIONS = {
+    "bodies.gap_at": f"{_ENGINE}.collision.free_flight.gap_at",
+    "filters.notice_each_other": f"{_ENGINE}.state.filters.passes_filter",
+    "impacts.resolve_earliest_impacts": f"{_ENGINE}.solver.impacts.resolve_impacts",
+    "islands.is_still": f"{_ENGINE}.solver.sleep.is_still",
+    "islands.island_of": f"{_ENGINE}.solver.islands.find_root",
+    "overlaps.allowed_depth": f"{_ENGINE}.solver.position_correction.allowed_depth",
+    "overlaps.project_linearly": f"{_ENGINE}.solver.linear_projection.project_pairs",
+    "overlaps.push_to_targets": f"{_ENGINE}.solver.position_correction.apply_split_impulses",
+    "overlaps.remove_overlaps": f"{_ENGINE}.solver.position_correction.correct_positions",
+    "pair_contacts.has_hardly_moved": f"{_ENGINE}.collision.contact_cache.can_reuse_contacts",
+    "plain.iterate_impulses": f"{_ENGINE}.solver.simple_impulses.iterate_impulses",
+    "plain.rub": f"{_ENGINE}.solver.simple_impulses.apply_friction",
+    "relaxation.is_solved": f"{_ENGINE}.solver.stopping.should_stop",
+    "relaxation.relax": f"{_ENGINE}.constraints.contact.solve_contact",
+    "relaxation.solve_island": f"{_ENGINE}.solver.gauss_seidel.solve_island",
+    "resting.friction_in_force": f"{_ENGINE}.constraints.contact.friction_coefficient",
+    "rows.push_apart": "physics.mechanics.contact.apply_impulse_pair",
+    "seams.level_pair": f"{_ENGINE}.collision.internal_edges.flatten_contacts",
+}
+# For the names in the moved modules, and in the chapters' drawing code.
 _RENAMED = {
     "BOUNCE_SPEED": "RESTITUTION_THRESHOLD",
     "Corner": "SimplexVertex",
@@ -80,6 +101,7 @@ def _current_name(dotted: str) -> str:
         return dotted
     module, _, name = dotted.rpartition(".")
     moved = f"{_MOVED_MODULES.get(module, module)}.{_RENAMED.get(name, name)}"
+    moved = _MOVED_FUNCTIONS.get(dotted.removeprefix(f"{_ENGINE}."), moved)
     current = _MOVED_MODULES.get(dotted, moved)
     return dotted if _is_gone(current) else current
 

@@ -96,6 +96,18 @@ def test_work_that_was_stashed_for_the_pull(clone, start, page, start_before_pop
     assert_work_is_in_the_latest_edition(start(), page)
 
 
+def test_work_that_git_merged_into_the_latest_edition(clone, start):
+    git(clone, "pull")
+    answers = {cell.id: cell.source for cell in released(NAME).cells if "check(" in cell.source}
+    notebook = nbformat.read(clone / "chapters" / NAME, as_version=4)
+    for cell in notebook.cells:
+        cell.source = answers.get(cell.id, cell.source)
+    nbformat.write(notebook, clone / "chapters" / NAME)
+    folder = start()
+    assert chapters.code_cells(folder / NAME) == chapters.code_cells(clone / "chapters" / NAME)
+    assert chapters.find_outdated(clone / "chapters", folder) == []
+
+
 def test_edits_in_the_originals_are_brought_over_once_and_left_there(clone, start, page, capsys):
     work_in(clone)
     before = (clone / "chapters" / NAME).read_bytes()

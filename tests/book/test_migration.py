@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 
 from physics_book import answer_to, chapters, cli
 from physics_book._migration import ImportMigration
+from physics_book._statements import bound_by
 from physics_book.chapters.editions import base_edition, edition_of
 from physics_book.chapters.originals import read_originals
 from tests.book.first_release import RELEASE, WITH_EXERCISES, exercises, released
@@ -67,18 +68,11 @@ def test_an_unedited_chapter_becomes_the_latest(name, stamp, tmp_path):
 
 
 @pytest.mark.parametrize("name", RELEASE)
-def test_all_that_an_answer_could_use_is_still_imported(name):
-    """That is everything but the functions on the engine's private tables."""
-    scope, wanted = {}, set()
+def test_all_that_a_chapter_imported_is_still_imported(name):
     first = next(cell for cell in released(name).cells if cell.cell_type == "code")
-    for statement in ast.parse(first.source).body:
-        if isinstance(statement, ast.ImportFrom):
-            if "_engine" in statement.module:
-                statement.names = [each for each in statement.names if each.name.isupper()]
-            if statement.names:
-                wanted |= {each.asname or each.name for each in statement.names}
-                exec(ast.unparse(ImportMigration().visit(ast.Module([statement], []))), scope)
-    assert wanted <= set(scope)
+    scope = {}
+    exec(ImportMigration().rewrite(first.source), scope)
+    assert bound_by(ast.parse(first.source)) <= set(scope)
 
 
 @pytest.mark.parametrize(
@@ -103,8 +97,8 @@ def test_all_that_an_answer_could_use_is_still_imported(name):
         ),
         ("from physics.geometry.gjk import *", "from physics.geometry.narrowphase.gjk import *"),
         (
-            "from physics._engine.plain import rub",
-            "# No longer in the engine: from physics._engine.plain import rub\npass",
+            "from physics._engine.plain import gone",
+            "# No longer in the engine: from physics._engine.plain import gone\npass",
         ),
         ("from physics.geometry.shapes import basic,  convex", None),
         ("import my_module\nfrom . import other", None),

@@ -229,10 +229,10 @@ def test_carried_code_gets_the_definitions_that_the_new_edition_lacks(mine, upgr
 
 
 def test_a_cell_that_uses_a_removed_name_is_marked_and_stops_no_other(mine, upgrade):
-    add(mine, 2, new_code_cell("from physics._engine.plain import rub\nrub()"))
+    add(mine, 2, new_code_cell("from physics._engine.plain import gone\ngone()"))
     upgrade(SECOND)
     note, cell = cells_of(mine)[2:4]
-    assert "`rub`, which the engine no longer has" in note.source
+    assert "`gone`, which the engine no longer has" in note.source
     assert cell.metadata.tags == ["raises-exception"]
 
 
