@@ -3,6 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # A worker that runs out of tests takes some from the other.
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+# An editable install copies these, so a change in one needs a new install.
+INSTALLED := pyproject.toml $(wildcard physics_book/labextension/*)
 
 .PHONY: book originals test test-all lint chapters site slides bench
 
@@ -45,10 +47,10 @@ $(VENV)/pyvenv.cfg:
 	"The book needs Python 3.11 or newer. Name one, as in: make book PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
 
-$(VENV)/has-book: pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/has-book: $(INSTALLED) | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install -e .
 	@touch $@
 
-$(VENV)/has-%: pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/has-%: $(INSTALLED) | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install -e ".[$*]"
 	@touch $@ $(VENV)/has-book

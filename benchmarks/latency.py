@@ -111,7 +111,7 @@ def summary(times):
 def headline_rows(lab, moves):
     lab.run([PLOT])
     plot, *_ = measure(lab, lab.widgets.first, lab.control("damping"), moves)
-    yield "A plot", *summary(plot), "100 ms"
+    yield "A plot", *summary(plot)
     lab.run(ROOT / "chapters" / "16_collision_demo.ipynb")
     for option in lab.control("solver").locator("option").all():
         solver = option.get_attribute("value")  # Its text has no-break spaces.
@@ -119,9 +119,9 @@ def headline_rows(lab, moves):
         demo = lab, lab.widgets.first, lab.control("restitution"), moves
         _, picture, run = measure(*demo)
         _, start, _ = measure(*demo, paused=False)
-        yield f"The demo starting to play, {solver}", *summary(start), "250 ms"
-        yield f"Its picture when paused, {solver}", *summary(picture), "250 ms"
-        yield f"That and all 5 s, {solver}", *summary(run), "250 ms"
+        yield f"The demo starting to play, {solver}", *summary(start)
+        yield f"Its picture when paused, {solver}", *summary(picture)
+        yield f"That and all 5 s, {solver}", *summary(run)
 
 
 def chapter_rows(lab, moves):
@@ -137,7 +137,7 @@ def main():
     parser.add_argument("--quick", action="store_true", help="leave out the chapters' sliders")
     options = parser.parse_args()
     with open_lab() as lab:
-        print_table(["Slider to", "Median", "Worst", "Aim"], headline_rows(lab, options.moves))
+        print_table(["Slider to", "Median", "Worst"], headline_rows(lab, options.moves))
         if not options.quick:
             titles = ["Chapter", "Slowest slider", "Redraws", "Median", "Worst"]
             print_table(titles, chapter_rows(lab, options.moves))

@@ -89,8 +89,6 @@ def main() -> None:
     rows = zip(titles, *np.concatenate([times, memories], axis=2).mean(axis=0), strict=True)
     cells = ([title, f"{a:.1f}", f"{b:.1f}", f"{b / a:.1f}×"] for title, a, b in rows)
     print_table(["Pile of", f"{SMALL:,}", f"{LARGE:,}", "Growth"], cells)
-    ratios = sorted(times[:, 1, 1] / times[:, 0, 1])
-    print("A step's growth in each run:", *(f"{ratio:.1f}×" for ratio in ratios), "\n")
     print_table(["Cubes asleep", "A step asleep", "A step awake", "Ratio"], [measure_sleep()])
 
 

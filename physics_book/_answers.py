@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from physics_book._page import folded, publish
-from physics_book.exercises import Result, find
+from physics_book.exercises import Exercise, Pencil, Result, find
 
 _VERDICTS = {
     "passed": "✓ **Correct.**",
@@ -18,15 +18,20 @@ _VERDICTS = {
 listeners: list[Callable[[str, Result], None]] = []
 
 
+def judge(exercise: Exercise | Pencil, answer: Any) -> Result:
+    """For a reader's answer. `Exercise.judge` alone accepts the solution itself, for authors."""
+    if answer is exercise.solution and inspect.isroutine(answer):
+        answer = functools.partial(answer)
+    return exercise.judge(answer)
+
+
 def check(name: str, answer: Any, *, show_solution: bool = True) -> None:
     """Judge an answer to the exercise `name`, and offer its hints and worked solution, folded.
 
     A wrong answer never raises. The output's metadata holds the result, for a grader to read.
     """
     exercise = find(name)
-    if answer is exercise.solution and inspect.isroutine(answer):
-        answer = functools.partial(answer)  # `judge` would take it for an author's own test.
-    result = exercise.judge(answer)
+    result = judge(exercise, answer)
     for listener in listeners:
         listener(name, result)
     verdict = f"{_VERDICTS[result.status]} {result.mistake}".strip()

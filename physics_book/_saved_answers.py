@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from physics_book._answers import judge
 from physics_book._migration import ImportMigration
 from physics_book._page import publish
 from physics_book._statements import needed_for, parse, read_by
@@ -28,7 +29,7 @@ def answer_to(name: str, *, folder: str | os.PathLike[str] = ".") -> Any:
         for path in paths:
             try:
                 for answer in _saved_answers(path, name):
-                    result = Result("not attempted") if answer is ... else exercise.judge(answer)
+                    result = Result("not attempted") if answer is ... else judge(exercise, answer)
                     if result.status == "passed":
                         publish(f"✓ `{name}`: **your own**, from `{path.name}`.")
                         return answer

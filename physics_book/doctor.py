@@ -14,9 +14,12 @@ import tomllib
 from collections.abc import Callable, Iterator
 from importlib import metadata
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from physics_book import chapters
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 _ROOT = Path(__file__).resolve().parents[1]  # the folder that holds our three packages
 _MIN_PYTHON = (3, 11)
@@ -97,16 +100,25 @@ def _declared() -> list[str]:
     return [each for each in metadata.requires("physics-book") or [] if "extra ==" not in each]
 
 
+def _required() -> list["Requirement"]:
+    """The dependencies that apply to this machine. Raises ImportError if packaging is missing."""
+    from packaging.requirements import Requirement
+
+    declared = map(Requirement, _declared())
+    return [each for each in declared if each.marker is None or each.marker.evaluate()]
+
+
 def _dependencies(_: Path) -> Iterator[Problem]:
     try:
-        from packaging.requirements import Requirement
+        required = _required()
     except ImportError:
         yield Problem(
             "packaging is missing, so no version is known.", _run("pip install packaging")
         )
         return
     modules = {}
-    for wanted in map(Requirement, _declared()):
+    for wanted in required:
+        wanted.marker = None  # It has been checked, and would only lengthen the messages.
         fix = _run(f'pip install "{wanted}"')
         try:
             version = metadata.version(wanted.name)
@@ -137,10 +149,18 @@ def _compiler(_: Path) -> Iterator[Problem]:
     try:
         _probe("import numba; result = numba.njit(lambda x: x + 1)(1)")
     except ProbeError as error:
-        (numba,) = (each for each in _declared() if each.startswith("numba"))
-        fix = _run(f'pip install --force-reinstall "{numba}"')
         workaround = "Until then, PHYSICS_INTERPRET=1 runs the engine slowly without it."
-        yield Problem(f"numba cannot compile: {error}", f"{fix}\n{workaround}")
+        yield Problem(f"numba cannot compile: {error}", f"{_numba_fix()}\n{workaround}")
+
+
+def _numba_fix() -> str:
+    try:
+        versions = [each.specifier for each in _required() if each.name == "numba"]
+    except ImportError:
+        return _REINSTALL
+    if not versions:
+        return "On an Intel Mac, numba needs Python 3.13 or earlier. Use that in a new environment."
+    return _run(f'pip install --force-reinstall "numba{versions[0]}"')
 
 
 def _names(folder: Path) -> Iterator[Problem]:

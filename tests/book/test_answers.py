@@ -121,3 +121,14 @@ def test_the_quaternion_solutions_agree_with_scipy():
         assert rotation(quaternions.roll_by(q, 0.7)).approx_equal(rolled)
         assert rotation(quaternions.halfway(p, q)).approx_equal(rotation([p, q]).mean())
         assert rotation(quaternions.aim(a, b)).approx_equal(Rotation.align_vectors([b], [a])[0])
+
+
+def test_a_saved_answer_that_is_only_the_worked_solution_is_not_the_readers_own(tmp_path, page):
+    source = """
+from physics_book.exercises.quaternions import roll_by
+check("quaternions.roll_by", roll_by)
+"""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    nbformat.write(notebook, tmp_path / "02_quaternions.ipynb")
+    answer_to("quaternions.roll_by", folder=tmp_path)
+    assert "does not pass" in page[0][0]

@@ -82,6 +82,16 @@ def test_dependencies_that_are_absent_old_or_broken(found, site, monkeypatch):
     assert "tqdm is installed, but cannot be imported: OSError('bad library')" in problems
 
 
+def test_a_dependency_for_another_machine_is_not_missed(found, site, monkeypatch):
+    declared = ["numba>=0.62; sys_platform == 'other'", "not-here>=1; python_version >= '3'"]
+    monkeypatch.setattr(doctor, "_declared", lambda: declared)
+    problems = found(doctor._dependencies)
+    assert 'pip install "not-here>=1"' in problems
+    assert "numba" not in problems
+    write(site / "numba.py", "raise ImportError")
+    assert "Python 3.13 or earlier" in found(doctor._compiler)
+
+
 def test_a_compiler_that_crashes_or_is_switched_off(found, site, monkeypatch):
     write(site / "numba.py", "import os; os._exit(9)")
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
