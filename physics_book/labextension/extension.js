@@ -78,7 +78,8 @@
       if (renderer.isDisposed) return;
 
       // A single player needs no kernel once it is on the page, but a panel's controls do.
-      const panel = renderer.node.querySelector(".figures-panel");
+      // The panel's own class would not do: it is set only once the cell is attached to the page.
+      const panel = renderer.node.querySelector(".widget-vbox");
       if (!renderer.widgets.length || panel?.matches(".jupyter-widgets-disconnected")) {
         showStill();
       } else if (panel) {

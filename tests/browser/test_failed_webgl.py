@@ -12,7 +12,7 @@ from tests.browser.webgl import FAULTS
 
 pytestmark = pytest.mark.slow
 
-PATIENCE = 60_000  # ms
+TIMEOUT = 60_000  # ms
 WATCH = """
     window.draws = 0;
     addEventListener("figures-draw", () => draws++, {capture: true});
@@ -48,7 +48,7 @@ def open_page(browser, address):
 
         def open_page(script="", motion="reduce"):
             page = context.new_page()
-            page.set_default_timeout(PATIENCE)
+            page.set_default_timeout(TIMEOUT)
             page.emulate_media(reduced_motion=motion)
             page.on("pageerror", errors.append)
             page.add_init_script(f"({FAULTS})(); {WATCH}; {script}")
@@ -90,7 +90,7 @@ def test_a_run_plays_on_after_its_context_is_lost(open_page):
     before = picture(page)
     page.evaluate("faults.loseAt = 'drawElementsInstanced'; faults.refusals = 1")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator(".figures-clock")).to_have_text("0.500 s", timeout=PATIENCE)
+    expect(page.locator(".figures-clock")).to_have_text("0.500 s", timeout=TIMEOUT)
     assert (picture(page) != before).any()
     assert page.evaluate("[faults.loseAt, faults.refusals]") == [None, 0]
     assert not page.evaluate("hasComplained")
@@ -100,21 +100,23 @@ def test_a_paused_player_draws_again_when_the_graphics_process_restarts(open_pag
     page = open_page()
     picture(page)
     page.locator(".figures-stage").press("ArrowLeft")
-    before, draws = picture(page), page.evaluate("draws")
+    picture(page)
+    before, draws = page.evaluate(FINE_PICTURE), page.evaluate("draws")
     browser.new_browser_cdp_session().send("Browser.crashGpuProcess")
-    assert (picture(page, after_draws=draws) == before).all()
+    # The browser restores the pane's canvas later than WebGL, so the first new draw may be empty.
+    page.wait_for_function(f"old => draws > {draws} && ({FINE_PICTURE}) === old", arg=before)
 
 
 def test_a_lasting_failure_is_explained_and_the_run_waits_for_webgl(open_page):
     page = open_page("faults.refusals = Infinity", motion="no-preference")
     notice, clock = page.get_by_role("status"), page.locator(".figures-clock")
-    expect(notice).to_contain_text("WebGL2, which is not available", timeout=PATIENCE)
+    expect(notice).to_contain_text("WebGL2, which is not available", timeout=TIMEOUT)
     expect(notice).to_be_visible()
     expect(clock).to_have_text("0.000 s")
     assert page.evaluate("faults.requests") < 15
 
     page.evaluate("faults.refusals = 0")
-    expect(clock).to_have_text("0.500 s", timeout=PATIENCE)
+    expect(clock).to_have_text("0.500 s", timeout=TIMEOUT)
     picture(page)
     expect(page.locator(".figures-notice")).to_be_hidden()
 

@@ -36,6 +36,7 @@ def fail(ax, size):
     raise ValueError("size is <too> small")
 figures.explore(fail, figures.Slider("size", 1, 2), alt="Nothing.")
 """
+LAST_OUTPUT = f"{NOTEBOOK}.content.widgets.at(-1).outputArea.node"
 READERS_OWN = "import ipywidgets; ipywidgets.IntSlider(description='mine')"
 
 
@@ -192,3 +193,23 @@ def test_a_chapter_saved_by_the_first_release_has_pictures_whether_trusted_or_no
     wait_for_widget_manager(lab)
     expect_picture(lab, alts[0])
     assert notes(lab).count() == 1
+
+
+def test_a_panel_whose_cell_joins_the_page_late_ends_with_its_kernel(lab):
+    """JupyterLab attaches the cells that are off the screen only when the browser is idle."""
+    lab.run(["print('\\n' * 25)"] * 12 + [LINE])
+    lab.save()
+    lab.page.add_init_script("""
+        const whenIdle = requestIdleCallback.bind(window);
+        const idle = new Promise(resolve => window.becomeIdle = resolve);
+        window.requestIdleCallback = (work, options) => (idle.then(() => whenIdle(work, options)), 1);
+    """)
+    lab.load_page()
+    wait_for_widget_manager(lab)
+    lab.page.wait_for_function(f"{LAST_OUTPUT}.querySelector('.widget-slider')")
+    assert not lab.page.evaluate(f"{LAST_OUTPUT}.isConnected")
+    lab.page.evaluate("becomeIdle()")
+    expect_count(lab.page.locator(".widget-slider"), 1)
+    lab.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+    expect_count(notes(lab), 1)
+    assert lab.page.locator(".widget-slider").count() == 0
