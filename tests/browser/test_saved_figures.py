@@ -202,7 +202,7 @@ def test_a_panel_whose_cell_joins_the_page_late_ends_with_its_kernel(lab):
     lab.page.add_init_script("""
         const whenIdle = requestIdleCallback.bind(window);
         const idle = new Promise(resolve => window.becomeIdle = resolve);
-        window.requestIdleCallback = (work, options) => (idle.then(() => whenIdle(work, options)), 1);
+        window.requestIdleCallback = (...work) => (idle.then(() => whenIdle(...work)), 1);
     """)
     lab.load_page()
     wait_for_widget_manager(lab)
