@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 _IPYTHON_LINE = re.compile(r"^([ \t]*(?:[\w, ]+= *)?)[%!](.*)", re.MULTILINE)
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
-_CHECK = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+\.\w+)["']""")
+CHECK_CALL = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+\.\w+)["']""")
 
 
 def exercises_in(source: str) -> set[str]:
     """The exercises that a cell checks. It need not be valid Python."""
-    return set(_CHECK.findall(source))
+    return set(CHECK_CALL.findall(source))
 
 
 def words_in(source: str) -> set[str]:

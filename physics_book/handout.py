@@ -1,7 +1,6 @@
 """Copies of chapters for a class, in which `check` neither stores nor shows a worked solution."""
 
 import io
-import json
 import re
 import tempfile
 import tokenize
@@ -11,8 +10,9 @@ from typing import Any
 
 from physics._support.files import whole_file
 from physics_book import chapters
+from physics_book._statements import CHECK_CALL, exercises_in
+from physics_book.chapters.notebook import serialise
 from physics_book.exercises._course import FILE_ENDING
-from physics_book.grading.submissions import CHECK
 
 _WORKED_SOLUTION = re.compile(r"\s*<details><summary>Worked solution</summary>.*", re.DOTALL)
 _NOT_CODE = (tokenize.NL, tokenize.COMMENT)
@@ -38,9 +38,8 @@ def write_handout(source: Path, folder: Path, topics: Sequence[str]) -> list[Pat
         for path in notebooks:
             if not topics or known[path] in topics:
                 notebook = _without_solutions(path, Path(stamped, path.name))
-                checked.update(*(CHECK.findall(cell["source"]) for cell in notebook["cells"]))
-                text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
-                contents[folder / path.name] = f"{text}\n".encode()
+                checked.update(*(exercises_in(cell["source"]) for cell in notebook["cells"]))
+                contents[folder / path.name] = serialise(notebook)
     for name in sorted(checked):
         if (file := source / f"{name.partition('.')[0]}{FILE_ENDING}").is_file():
             contents[folder / file.name] = file.read_bytes()
@@ -66,7 +65,7 @@ def _without_solutions(path: Path, stamped: Path) -> dict[str, Any]:
     for number, cell in enumerate(notebook["cells"], start=1):
         if cell["cell_type"] != "code":
             continue
-        for match in reversed(list(CHECK.finditer(cell["source"]))):
+        for match in reversed(list(CHECK_CALL.finditer(cell["source"]))):
             before, call = cell["source"][: match.start()], cell["source"][match.start() :]
             if not before.rpartition("\n")[2].lstrip().startswith("#"):
                 cell["source"] = before + _with_solution_hidden(call, f"{path}, cell {number}")

@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from physics_book.grading.submissions import Submission, checked_in
+from physics_book._statements import exercises_in
+from physics_book.grading.submissions import Submission
 from physics_book.grading.supervisor import OUT_OF_MEMORY
 
 # From best to worst. The first three are the checker's own verdicts.
@@ -74,7 +75,7 @@ def outcomes_of(
     places = {
         name: number
         for number, source in submission.cells.items()
-        for name in checked_in(source)
+        for name in exercises_in(source)
         if name in exercises
     }
     if not places:

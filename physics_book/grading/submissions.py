@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from physics_book._statements import exercises_in
 from physics_book.chapters import code_cells
 from physics_book.grading.files import NOTEBOOK, Entry
-
-CHECK = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+\.\w+)["']""")
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Submission:
     problem: str = ""
 
     def checked(self) -> set[str]:
-        return {name for source in self.cells.values() for name in checked_in(source)}
+        return {name for source in self.cells.values() for name in exercises_in(source)}
 
     def topics(self, known: Collection[str]) -> set[str]:
         """The chapters that its code is from, or failing that, those that its name mentions."""
@@ -37,11 +36,6 @@ class Submission:
         folder.mkdir()
         for entry in *self.beside, self.file:
             entry.copy_into(folder)
-
-
-def checked_in(source: str) -> list[str]:
-    """The exercises that a cell asks to have checked. It need not be valid Python."""
-    return CHECK.findall(source)
 
 
 def submissions_in(entry: Entry, beside: Sequence[Entry] = ()) -> Iterator[Submission]:
