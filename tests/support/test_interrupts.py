@@ -128,10 +128,13 @@ world = pile()
 try:
     world.step()
 except KeyboardInterrupt as stop:
-    print(world.time, stop)
+    print(world.time, stop, flush=True)
 """
     with python("-c", program, PHYSICS_CACHE_DIR=str(tmp_path), PHYSICS_INTERPRET="0") as process:
         for line in process.stdout:
+            # After this line, the compiler's half-built objects may print errors as Python exits.
+            if "Stopped without waiting" in line and not line.startswith("KeyboardInterrupt"):
+                break
             # Python ignores an interrupt that lands in one of the compiler's finalisers.
             if any(cue in line for cue in ("compiling", "Interrupt again", "Exception ignored")):
                 process.send_signal(signal.SIGINT)
