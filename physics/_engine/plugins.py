@@ -11,10 +11,10 @@ from physics._compile import Integers, Table
 from physics._engine.collision.active_set import whole_world
 from physics._engine.collision.contact_cache import make_room, replace_contacts
 from physics._engine.collision.pairs import update_pairs
+from physics._engine.forces import sample_field
 from physics._engine.solver.simple_impulses import ImpulseRule
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic, pose_of
-from physics._engine.state.editing import wake
 from physics._engine.state.records import Contact
 from physics._engine.state.state import ForceField, State
 from physics._support import checks
@@ -53,25 +53,6 @@ def result_of(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
     return result
 
 
-def _forces(state: State, field: ForceField, ahead: float) -> list[tuple[Body, Vec3]]:
-    """The field's force on each body, where it will be ``ahead`` seconds on. A force wakes it."""
-    forces = [
-        (body, field(index, body.position + body.velocity * ahead, body.velocity))
-        for index, body in enumerate(state.bodies)
-        if body.enabled and is_dynamic(body)
-    ]
-    for body, force in forces:
-        if any(force):
-            wake(body)
-    return forces
-
-
-@stage
-def add_force_field(state: State, field: ForceField, ahead: float) -> None:
-    for body, force in _forces(state, field, ahead):
-        body.force += force
-
-
 def run_integrator(
     state: State, integrator: Integrator, field: ForceField | None
 ) -> list[tuple[Body, Vec3, Vec3]]:
@@ -85,7 +66,7 @@ def run_integrator(
         return linear_acceleration(state.gravity, force, body.inverse_mass)
 
     if field is not None:
-        _forces(state, field, 0.0)
+        sample_field(state, field)
     moves = []
     for index, body in enumerate(state.bodies):
         if body.awake and is_dynamic(body):

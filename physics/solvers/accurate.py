@@ -2,27 +2,29 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from physics._engine.collision.active_set import ActiveSet, whole_world
-from physics._engine.collision.contacts import ContactUpdate, find_contacts
+from physics._engine.collision.contacts import find_contacts, run_narrow_phase
 from physics._engine.collision.internal_edges import filter_internal_edges
 from physics._engine.collision.speculative import CollisionSettings
+from physics._engine.forces import add_force_field, add_smooth_forces
 from physics._engine.integration import add_forces, begin_step, move
-from physics._engine.plugins import add_force_field
-from physics._engine.solver.gaps import update_gaps
-from physics._engine.solver.impact_order import find_impacts
 from physics._engine.solver.impacts import resolve_impacts
-from physics._engine.solver.islands import find_islands
+from physics._engine.solver.islands import Islands, build_islands, find_islands
 from physics._engine.solver.position_correction import correct_positions
+from physics._engine.solver.schedule import plan_round
 from physics._engine.solver.sleep import end_step
 from physics._engine.solver.stopping import SolverSettings
+from physics._engine.solver.substep import begin_substep, end_substep, log_substep, update_axes
 from physics._engine.solver.velocities import solve_contacts
 from physics._engine.state.state import ForceField, State
 from physics._support import checks
 from physics.solvers.base import Solver
 
-# In one step. Newton's cradle needs one for each ball. Any further impacts do not bounce.
-MAX_IMPACT_ROUNDS = 64
+# In one step. Newton's cradle needs two for each ball. Any further impacts bounce together, in the
+# velocity solve.
+MAX_ROUNDS = 8000
 
 # No relative tolerance, because an error in a bounce stays: a flat cube would leave spinning. The
 # iterations are enough for a body to bounce off one that is 300 times lighter and is on the floor.
@@ -40,6 +42,12 @@ VELOCITY_SETTINGS = SolverSettings(
 POSITION_SETTINGS = SolverSettings(
     max_iterations=100, tolerance=1e-4, relative_tolerance=0.004, min_work=500
 )
+
+
+class StageSettings(NamedTuple):
+    impacts: SolverSettings
+    velocities: SolverSettings
+    positions: SolverSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,44 +85,64 @@ class Accurate(Solver):
             self._set("max_sweeps", checks.count("max_sweeps", self.max_sweeps))
 
     def _step(self, state: State, field: ForceField | None) -> None:
-        impact_settings, velocity_settings, position_settings = self._settings
-        theta = 0.5 if self.mean_velocity else 1.0  # The new velocity's share in the move
-        if field is not None:  # Sampled at mid-step, which makes the whole step Verlet's method.
-            add_force_field(state, field, state.dt * (1 - theta))
+        if self.mean_velocity:
+            add_smooth_forces(state, field)
+        elif field is not None:
+            add_force_field(state, field)
         begin_step(state)
-        update = self._find_contacts(state, whole_world(state))
-        for _ in range(MAX_IMPACT_ROUNDS if self.timed_impacts else 0):
-            active = find_impacts(state, update)
-            if active is None:
+        timed = self.timed_impacts and self.look_ahead
+        active = self._find_contacts(state, whole_world(state))
+        for _ in range(MAX_ROUNDS):
+            plan = plan_round(state, active, timed)
+            if plan is None:
                 break
-            resolve_impacts(state, active, impact_settings)
-            update = self._find_contacts(state, active)
+            if len(plan.colliding.bodies) > 0:
+                resolve_impacts(state, plan.colliding, self._settings.impacts)
+            if len(plan.advancing.bodies) > 0:
+                self._advance(state, build_islands(state, plan.advancing), timed)
+                end_substep(state.bodies, plan.advancing.bodies)
+            active = self._find_contacts(state, plan.active)
         islands = find_islands(state)
-        add_forces(state)
-        warm, yet_to_bounce = self.warm_start, not self.timed_impacts
-        system = solve_contacts(state, islands, velocity_settings, theta, warm, yet_to_bounce)
-        moved = move(state, theta, self.gyroscopic)
-        update_gaps(system, state.contacts, moved)
-        if self.projection:
-            correct_positions(state, system, moved, position_settings)
+        self._advance(state, islands, timed and plan is None)
         end_step(state, islands)
 
-    def _find_contacts(self, state: State, active: ActiveSet) -> ContactUpdate:
-        horizon = state.dt if self.continuous else 0.0
+    def _advance(self, state: State, islands: Islands, timed_impacts: bool) -> None:
+        """One substep: drift, kick and drift. It ends at the next event, or with the step."""
+        theta = 0.5 if self.mean_velocity else 1.0  # The new velocity's share in the move
+        outdated = begin_substep(state, ActiveSet(islands.bodies, islands.pairs), 1 - theta)
+        move(state, islands.bodies, 1 - theta, self.gyroscopic)
+        update_axes(state.bodies, islands.bodies)
+        if len(outdated) > 0:
+            run_narrow_phase(
+                state, outdated, CollisionSettings(self._horizon(state), False, False, True)
+            )
+            filter_internal_edges(state, outdated, self.smooth_seams)
+        add_forces(state, islands.bodies)
+        system = solve_contacts(
+            state, islands, self._settings.velocities, theta, self.warm_start, timed_impacts
+        )
+        log_substep(state, system)
+        move(state, islands.bodies, theta, self.gyroscopic)
+        if self.projection:
+            correct_positions(state, system, islands, self._settings.positions)
+
+    def _horizon(self, state: State) -> float:
+        return state.dt if self.continuous else 0.0
+
+    def _find_contacts(self, state: State, active: ActiveSet) -> ActiveSet:
         time_of_impact = self.continuous and self.look_ahead
-        settings = CollisionSettings(horizon, time_of_impact, self.reuse_contacts)
+        settings = CollisionSettings(self._horizon(state), time_of_impact, self.reuse_contacts)
         update = find_contacts(state, active, settings)
-        if self.smooth_seams:
-            filter_internal_edges(state, update.updated)
-        return update
+        filter_internal_edges(state, update.updated, self.smooth_seams)
+        return update.active
 
     @cached_property
-    def _settings(self) -> list[SolverSettings]:
-        return [
+    def _settings(self) -> StageSettings:
+        return StageSettings._make(
             settings._replace(
                 max_iterations=self.max_sweeps or settings.max_iterations,
                 symmetric=self.symmetric_sweeps,
                 accelerated=self.conjugate_gradient,
             )
             for settings in (IMPACT_SETTINGS, VELOCITY_SETTINGS, POSITION_SETTINGS)
-        ]
+        )

@@ -7,7 +7,9 @@ from physics._engine import plugins
 from physics._engine.blow_up import check_for_blow_up
 from physics._engine.collision.active_set import whole_world
 from physics._engine.collision.contacts import find_contacts
+from physics._engine.collision.internal_edges import filter_internal_edges
 from physics._engine.collision.speculative import DISCRETE
+from physics._engine.forces import add_force_field
 from physics._engine.integration import add_forces, begin_step, move
 from physics._engine.solver.islands import Islands, find_islands
 from physics._engine.solver.linear_projection import project_linearly
@@ -63,7 +65,7 @@ class Simple(Solver):
         islands = find_islands(state)
         system = self._resolve(state, islands)
         if not self.move_first:
-            move(state, 1.0, self.gyroscopic)
+            move(state, whole_world(state).bodies, 1.0, self.gyroscopic)
         self._correct(state, system, updated)
         end_step(state, islands)
 
@@ -72,11 +74,11 @@ class Simple(Solver):
         if self.integrator is not None:
             moves = plugins.run_integrator(state, self.integrator, field)
         elif field is not None:
-            plugins.add_force_field(state, field, 0.0)
+            add_force_field(state, field)
         begin_step(state)
-        add_forces(state)
+        add_forces(state, whole_world(state).bodies)
         if self.move_first:
-            move(state, 1.0, self.gyroscopic)
+            move(state, whole_world(state).bodies, 1.0, self.gyroscopic)
         if moves:
             plugins.integrate(state, moves)
         check_for_blow_up(state)
@@ -84,7 +86,9 @@ class Simple(Solver):
     def _find_contacts(self, state: State) -> Integers:
         if self.narrow_phase is not None:
             return plugins.find_contacts_with(state, self.narrow_phase)
-        return find_contacts(state, whole_world(state), DISCRETE).updated
+        updated = find_contacts(state, whole_world(state), DISCRETE).updated
+        filter_internal_edges(state, updated, False)
+        return updated
 
     def _resolve(self, state: State, islands: Islands) -> System:
         system = prepare_system(state, islands)

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from physics._compile import Table, inlined_formula
-from physics._engine.collision.fast_rotation import add_inner_sphere_contact
 from physics._engine.collision.speculative import CollisionSettings
 from physics._engine.collision.time_of_impact import convex_contacts
 from physics._engine.state.body import Body
@@ -22,12 +21,12 @@ class AnalyticWorkspace(NamedTuple):
     points: Table[ManifoldPoint]
     spare_points: Table[ManifoldPoint]
     contacts: Table[Contact]
-    """The result. It has one more row than a manifold, for an inner sphere's contact."""
+    """The result."""
 
 
 def new_analytic_workspace() -> AnalyticWorkspace:
     points, spare_points = (Table(ManifoldPoint, POINT_CAPACITY) for _ in range(2))
-    return AnalyticWorkspace(points, spare_points, Table(Contact, MAX_POINTS + 1))
+    return AnalyticWorkspace(points, spare_points, Table(Contact, MAX_POINTS))
 
 
 @inlined_formula
@@ -35,10 +34,7 @@ def analytic_contacts(
     pair: Pair, a: Body, b: Body, settings: CollisionSettings, workspace: AnalyticWorkspace
 ) -> tuple[int, float]:
     """Fill the workspace's contacts. Returns their number, and the present overlap."""
-    size, depth = convex_contacts(a, b, settings, collide_primitives, workspace)
-    if settings.time_of_impact and size > 0:
-        size = add_inner_sphere_contact(a, b, settings.horizon, workspace.contacts, size)
-    return size, depth
+    return convex_contacts(a, b, settings, collide_primitives, workspace)
 
 
 @inlined_formula

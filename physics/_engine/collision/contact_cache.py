@@ -6,28 +6,44 @@ from physics._compile import Table, formula, inlined_formula, kernel
 from physics._engine.state.body import Body, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
+from physics.geometry.narrowphase.boxes import ALIGNED_COSINE
 from physics.maths.vector import across
 
 # The free rows that compaction leaves: this fraction of those in use, and so many more.
 # A manifold that grows moves to the end of the table. With more free rows, the table would lose
 # its order for longer, and a large world would wait for memory.
 SPARE_FRACTION, SPARE_ROWS = 0.125, 300
+# A fraction of the slop: how far a body that can rock may move and keep its contacts.
+ROCKING_TOLERANCE = 0.001
 
 
 @inlined_formula
-def can_reuse_contacts(pair: Pair, a: Body, b: Body, horizon: float) -> bool:
-    """Whether the bodies will have moved by less than the slop since the contacts were found."""
+def can_reuse_contacts(
+    pair: Pair, a: Body, b: Body, contacts: Table[Contact], horizon: float
+) -> bool:
     if pair.size == 0 or pair.revision != a.revision + b.revision:
         return False
+    return not has_moved(pair, a, b, contacts, horizon)
+
+
+@inlined_formula
+def has_moved(pair: Pair, a: Body, b: Body, contacts: Table[Contact], time: float) -> bool:
+    """Whether, after a further ``time``, the bodies will be too far from where they were collided.
+
+    On one or two points a body can rock, and then the least change of an arm decides its motion.
+    """
     speed = a.velocity.length() + a.angular_velocity.length() * a.max_extent
     speed += b.velocity.length() + b.angular_velocity.length() * b.max_extent
-    travel = a.travel + b.travel - pair.travel + speed * horizon
-    return travel < slop_of(a, b)
+    travel, slop = a.travel + b.travel - pair.travel + speed * time, slop_of(a, b)
+    touching = 0
+    for index in range(pair.first, pair.first + pair.size):
+        touching += contacts[index].gap < slop
+    return travel >= (slop if touching >= 3 else ROCKING_TOLERANCE * slop)
 
 
 @formula
 def cached_depth(pair: Pair, contacts: Table[Contact]) -> float:
-    """The gaps of cached contacts are up to date, since ``update_gaps`` follows each move."""
+    """The gaps of cached contacts are up to date, since the solver follows each move."""
     depth = 0.0
     for index in range(pair.first, pair.first + pair.size):
         depth = max(depth, -contacts[index].gap)
@@ -53,22 +69,38 @@ def replace_contacts(
 
 @inlined_formula
 def transfer_impulses(old: Contact, new: Table[Contact], size: int) -> None:
-    """Contact matching, for warm starting: give an old contact's impulses to the nearest new one.
+    """For warm starting: give an old contact's impulses to the nearest new one."""
+    match = nearest_contact(old, new, 0, size)
+    match.normal_impulse += old.normal_impulse * max(old.normal.dot(match.normal), 0.0)
+    match.friction_impulse += across(old.friction_impulse, match.normal)
+
+
+@inlined_formula
+def follow_contacts(pair: Pair, new: Table[Contact], size: int, contacts: Table[Contact]) -> None:
+    """Give each contact of the middle pose the velocity that it had at the start of the substep."""
+    for index in range(size if pair.size > 0 else 0):
+        contact = new[index]
+        old = nearest_contact(contact, contacts, pair.first, pair.first + pair.size)
+        contact.followed = old.touched and old.normal.dot(contact.normal) > ALIGNED_COSINE
+        contact.start_rate, contact.start_slip = old.start_rate, old.start_slip
+
+
+@inlined_formula
+def nearest_contact(contact: Contact, others: Table[Contact], start: int, stop: int) -> Contact:
+    """Contact matching.
 
     The distance is measured on the body where it is smaller, since the point slides on the other.
     """
-    nearest, least = 0, math.inf
-    arm_squared = min(old.arm_a.dot(old.arm_a), old.arm_b.dot(old.arm_b))
-    for index in range(size):
-        on_a, on_b = new[index].arm_a - old.arm_a, new[index].arm_b - old.arm_b
+    nearest, least = start, math.inf
+    arm_squared = min(contact.arm_a.dot(contact.arm_a), contact.arm_b.dot(contact.arm_b))
+    for index in range(start, stop):
+        on_a, on_b = others[index].arm_a - contact.arm_a, others[index].arm_b - contact.arm_b
         # A corner in a valley of a mesh has two contacts at one point, with different normals.
-        tilt = new[index].normal - old.normal
+        tilt = others[index].normal - contact.normal
         square = min(on_a.dot(on_a), on_b.dot(on_b)) + tilt.dot(tilt) * arm_squared
         if square < least:
             nearest, least = index, square
-    match = new[nearest]
-    match.normal_impulse += old.normal_impulse * max(old.normal.dot(match.normal), 0.0)
-    match.friction_impulse += across(old.friction_impulse, match.normal)
+    return others[nearest]
 
 
 def make_room(state: State, size: int) -> None:

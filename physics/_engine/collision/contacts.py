@@ -1,6 +1,5 @@
 """The contact driver: choose the pairs whose contacts are out of date, and collide those."""
 
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +13,7 @@ from physics._engine.collision.analytic_pairs import (
 from physics._engine.collision.contact_cache import (
     cached_depth,
     can_reuse_contacts,
+    follow_contacts,
     make_room,
     replace_contacts,
 )
@@ -33,9 +33,6 @@ from physics._engine.state.state import State
 
 Workspace = TypeVar("Workspace", AnalyticWorkspace, GeneralWorkspace)
 
-# The rows that one pair can need: a reduced manifold, and one contact for an inner sphere.
-PAIR_CAPACITY = MAX_CONTACTS + 1
-
 
 class ContactUpdate(NamedTuple):
     active: ActiveSet
@@ -50,17 +47,22 @@ def find_contacts(state: State, active: ActiveSet, settings: CollisionSettings) 
     active = update_pairs(state, active, settings.horizon)
     outdated = integers(len(active.pairs))
     count = select_outdated(state.bodies, state.pairs, state.contacts, active, settings, outdated)
-    analytic = outdated = outdated[:count]
+    run_narrow_phase(state, outdated[:count], settings)
+    return ContactUpdate(active, outdated[:count])
+
+
+def run_narrow_phase(state: State, chosen: Integers, settings: CollisionSettings) -> None:
+    """Give the chosen pairs new contacts."""
+    analytic = chosen
     if state.general_shapes > 0:
-        is_analytic = state.pairs.array["analytic"][outdated]
-        analytic, general = outdated[is_analytic], outdated[~is_analytic]
+        is_analytic = state.pairs.array["analytic"][chosen]
+        analytic, general = chosen[is_analytic], chosen[~is_analytic]
         general_workspace = GeneralWorkspace(
             state.shape_table(), *state.scratch.workspace(new_general_tables)
         )
         _run(state, collide_general_pairs, general, settings, general_workspace)
     workspace = state.scratch.workspace(new_analytic_workspace)
     _run(state, collide_analytic_pairs, analytic, settings, workspace)
-    return ContactUpdate(active, outdated)
 
 
 @kernel
@@ -79,14 +81,13 @@ def select_outdated(
         a, b = bodies[pair.a], bodies[pair.b]
         if not (a.dirty or b.dirty):
             continue
-        pair.impact_time = math.inf
-        if settings.reuse and can_reuse_contacts(pair, a, b, settings.horizon):
+        if settings.reuse and can_reuse_contacts(pair, a, b, contacts, settings.horizon):
             pair.depth = cached_depth(pair, contacts)
         elif a.swept_aabb.overlaps(b.swept_aabb):
             outdated[count] = index
             count += 1
         else:
-            pair.size = 0
+            pair.size, pair.covered = 0, False
             set_start_depth(pair, a, b, 0.0)
     for index in active.bodies:
         bodies[index].dirty = False
@@ -95,10 +96,7 @@ def select_outdated(
 
 @inlined_formula
 def set_start_depth(pair: Pair, a: Body, b: Body, depth: float) -> None:
-    """A search after an impact keeps the depth from the start of the step.
-
-    ``move`` sets the clocks back to 0, so a search after that gives the depth at the step's end.
-    """
+    """A search after an impact keeps the depth from the start of the step."""
     if present_time(a, b) == 0:
         pair.depth = depth
 
@@ -123,7 +121,7 @@ def _run(
         )
         if done == len(chosen):
             break
-        make_room(state, PAIR_CAPACITY)
+        make_room(state, MAX_CONTACTS)
         chosen = chosen[done:]
 
 
@@ -140,11 +138,14 @@ def collide_pairs(
 ) -> tuple[int, int]:
     """Returns how many of the chosen pairs are done, and how many rows of contacts are in use."""
     for done in range(len(chosen)):
-        if used + PAIR_CAPACITY > len(contacts):
+        if used + MAX_CONTACTS > len(contacts):
             return done, used
         pair = pairs[chosen[done]]
         a, b = bodies[pair.a], bodies[pair.b]
         size, depth = narrow_phase(pair, a, b, settings, workspace)
+        if settings.follow:
+            follow_contacts(pair, workspace.contacts, size, contacts)
+        pair.covered = False
         used = replace_contacts(pair, workspace.contacts, size, contacts, used)
         set_start_depth(pair, a, b, depth)
         pair.travel, pair.revision = a.travel + b.travel, a.revision + b.revision

@@ -4,7 +4,7 @@ Each body has its own clock, so each is extrapolated from a different moment.
 """
 
 from physics._compile import formula, inlined_formula
-from physics._engine.state.body import Body
+from physics._engine.state.body import Body, expected_acceleration
 from physics._engine.state.records import Contact
 from physics.geometry.shapes.primitive import Primitive
 from physics.maths.vector import Vec3
@@ -19,6 +19,12 @@ def present_time(a: Body, b: Body) -> float:
 
 
 @inlined_formula
+def position_at(body: Body, time: float) -> Vec3:
+    wait = time - body.clock
+    return position_after(body.position, body.velocity, expected_acceleration(body), wait)
+
+
+@inlined_formula
 def primitive_at(body: Body, time: float) -> Primitive:
     """Where a body will be at a ``time`` into the step."""
     wait, axes = time - body.clock, body.axes
@@ -26,14 +32,13 @@ def primitive_at(body: Body, time: float) -> Primitive:
         inertia, inverse = body.local_inertia, body.local_inverse_inertia
         orientation, _ = tumble(body.orientation, body.angular_velocity, inertia, inverse, wait)
         axes = orientation.to_matrix().transposed()
-    position = position_after(body.position, body.velocity, body.acceleration, wait)
-    return Primitive(body.shape_kind, body.half_size, body.radius, position, axes)
+    return Primitive(body.shape_kind, body.half_size, body.radius, position_at(body, time), axes)
 
 
 @formula
 def motion_along(body: Body, arm: Vec3, normal: Vec3, time: float) -> tuple[float, float]:
     """How far a point of a body moves along a normal by a ``time``, and how fast it then moves."""
-    wait, acceleration = time - body.clock, body.acceleration.dot(normal)
+    wait, acceleration = time - body.clock, expected_acceleration(body).dot(normal)
     rate = point_velocity(body.velocity, body.angular_velocity, arm).dot(normal)
     return (rate + acceleration * wait / 2) * wait, rate + acceleration * wait
 

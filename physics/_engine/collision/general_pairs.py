@@ -7,20 +7,18 @@ contacts are then reduced to one manifold.
 from typing import NamedTuple
 
 from physics._compile import Table, formula
-from physics._engine.collision.compound_edges import remove_covered_contacts
-from physics._engine.collision.fast_rotation import add_inner_sphere_contact
 from physics._engine.collision.mid_phase import next_leaves
 from physics._engine.collision.reduction import MAX_CONTACTS, reduce_contacts
 from physics._engine.collision.speculative import CollisionSettings
 from physics._engine.collision.time_of_impact import convex_contacts
-from physics._engine.state.body import Body, posed_shape_of, slop_of
+from physics._engine.state.body import Body, posed_shape_of
 from physics._engine.state.records import Contact, Pair
 from physics.geometry.narrowphase.boxes import flipped
 from physics.geometry.narrowphase.clipping import CLIP_CAPACITY, Workspace, new_workspace
 from physics.geometry.narrowphase.convex_pairs import convex_manifold, goes_first
 from physics.geometry.narrowphase.internal_edges import filter_internal_edge
 from physics.geometry.narrowphase.manifold import Manifold, ManifoldPoint
-from physics.geometry.shapes.primitive import COMPOUND, PLANE, TRIANGLE, Primitive
+from physics.geometry.shapes.primitive import TRIANGLE, Primitive
 from physics.geometry.shapes.table import ShapeTable, part_at
 from physics.maths.vector import ZERO
 
@@ -70,14 +68,11 @@ def general_contacts(
         depth = max(depth, part_depth)
         for index in range(size):
             if total + 1 == len(contacts):  # The table is full, but for the row that sorting uses.
-                total = filter_and_reduce(contacts, total, a, b, shapes, horizon)
+                total = reduce_contacts(contacts, total, a, b, horizon)
             found[index].leaf_a, found[index].leaf_b = leaf_a, leaf_b
             contacts[total] = found[index]
             total += 1
-    total = filter_and_reduce(contacts, total, a, b, shapes, horizon)
-    if settings.time_of_impact and total > 0:
-        total = add_inner_sphere_if_safe(a, b, horizon, contacts, total)
-    return total, depth
+    return reduce_contacts(contacts, total, a, b, horizon), depth
 
 
 @formula
@@ -101,24 +96,3 @@ def collide_parts(
     is_single = leaf_a == a.root and leaf_b == b.root
     pair.separating_axis = manifold.normal if is_single and manifold.size == 0 else ZERO
     return (flipped(manifold, points) if swapped else manifold), is_ghost
-
-
-@formula
-def filter_and_reduce(
-    contacts: Table[Contact], size: int, a: Body, b: Body, shapes: ShapeTable, horizon: float
-) -> int:
-    if COMPOUND in (a.shape_kind, b.shape_kind):
-        size = remove_covered_contacts(contacts, size, a, b, shapes, horizon)
-    return reduce_contacts(contacts, size, a, b, horizon)
-
-
-@formula
-def add_inner_sphere_if_safe(
-    a: Body, b: Body, dt: float, contacts: Table[Contact], size: int
-) -> int:
-    """A compound may be hollow at its centre, and a triangle's plane may pass through a body."""
-    kinds = a.shape_kind, b.shape_kind
-    if COMPOUND in kinds and PLANE not in kinds:
-        return size
-    added = add_inner_sphere_contact(a, b, dt, contacts, size) > size
-    return size + 1 if added and contacts[size].gap >= contacts[0].gap - slop_of(a, b) else size

@@ -14,7 +14,7 @@ from physics._engine.collision.active_set import ActiveSet, whole_world
 from physics._engine.state.body import Body, is_dynamic, primitive_of, update_axes_and_inertia
 from physics._engine.state.filters import can_collide
 from physics._engine.state.records import Pair
-from physics._engine.state.state import State
+from physics._engine.state.state import END, PairLists, State
 from physics.broadphase.pairs import KEY_BASE, add_pair, pair_of_key
 from physics.broadphase.tree import aabb_tree, search_tree
 from physics.geometry.bounding.aabb import AABB, aabb_of
@@ -46,7 +46,19 @@ def update_pairs(state: State, active: ActiveSet, horizon: float) -> ActiveSet:
     pairs.reuse(merge_pairs(state.bodies, keys, state.pairs, pairs))
     state.scratch.recycle(state.pairs)
     state.pairs, state.pair_keys, state.pairs_outdated = pairs, keys[: len(pairs)], False
+    state.pair_lists = PairLists(integers(len(state.bodies)), integers(2 * len(pairs)))
+    link_pairs(state.pair_keys, state.pair_lists)
     return whole_world(state)
+
+
+@kernel
+def link_pairs(keys: Integers, lists: PairLists) -> None:
+    for index in range(len(lists.heads)):
+        lists.heads[index] = END
+    for index in range(len(keys)):
+        a, b = pair_of_key(keys[index])
+        lists.next[2 * index], lists.heads[a] = lists.heads[a], 2 * index
+        lists.next[2 * index + 1], lists.heads[b] = lists.heads[b], 2 * index + 1
 
 
 @kernel
@@ -180,5 +192,6 @@ def initialise_pair(pair: Pair, key: int, bodies: Table[Body]) -> None:
     pair.first = pair.size = pair.capacity = pair.revision = 0
     a, b = bodies[pair.a], bodies[pair.b]
     pair.analytic, pair.logged = is_analytic(a.shape_kind) and is_analytic(b.shape_kind), False
+    pair.covered = False
     pair.depth, pair.travel, pair.separating_axis = 0.0, 0.0, ZERO
-    pair.impact_time, pair.impact_speed = math.inf, 0.0
+    pair.impact_time, pair.impact_speed, pair.unresolved_speed = math.inf, 0.0, 0.0

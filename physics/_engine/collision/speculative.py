@@ -27,6 +27,8 @@ class CollisionSettings(NamedTuple):
     """Find a pair's contacts at the moment when it will touch."""
     reuse: bool
     """Keep the contacts of a pair that has hardly moved."""
+    follow: bool = False
+    """These are the contacts of the middle of a substep, and continue those of its start."""
 
 
 # Collision detection at the present poses only.
@@ -83,6 +85,7 @@ def contacts_at(
             contact.arm_a = point.position - at_a.position
             contact.arm_b = point.position + normal * point.gap - at_b.position
             contact.normal_impulse, contact.friction_impulse = 0.0, ZERO
+            contact.followed = contact.predicted = False
             contact.gap = point.gap - excess - gap_change(contact, a, b, time)[0]
             count += 1
     return ContactResult(count, separation, is_ghost)

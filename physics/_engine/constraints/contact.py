@@ -7,7 +7,7 @@ opposes the slip, and stays inside the friction cone.
 
 from physics._compile import Record, formula, inlined_formula
 from physics._engine.constraints.solver_body import SolverBody
-from physics._engine.state.body import Body
+from physics._engine.state.body import Body, is_dynamic
 from physics._engine.state.records import Contact
 from physics.maths.scalar import sqrt
 from physics.maths.vector import ZERO, Vec3, across, perpendicular
@@ -34,6 +34,9 @@ class ContactConstraint(Record):
 
     # Set by the stage that uses it
     bias: float  # The velocity bias, in m/s
+    slip_bias: Vec3  # The same along the surface: the slip that friction aims for
+    drift: Vec3  # How much free flight changes the relative velocity in half of the substep
+    allowance: float  # m of overlap that is left for an impact to find
     friction: float  # The coefficient that applies: static or dynamic
     rebound_impulse: float  # The normal impulse of restitution. It raises the friction limit.
 
@@ -58,10 +61,15 @@ class ContactConstraint(Record):
 
 
 @inlined_formula
-def prepare_contact(constraint: ContactConstraint, contact: Contact, a: Body, b: Body) -> None:
+def prepare_contact(
+    constraint: ContactConstraint, contact: Contact, a: Body, b: Body, one_point: bool
+) -> None:
     """Compute all that does not change during the iterations."""
     normal = constraint.normal = contact.normal
     constraint.arm_a, constraint.arm_b = contact.arm_a, contact.arm_b
+    if one_point and is_dynamic(a) and is_dynamic(b):
+        join_arms(constraint, contact.gap, a, b)
+    constraint.slip_bias = constraint.drift = ZERO
     constraint.normal_impulse = constraint.rebound_impulse = 0.0
     constraint.friction_impulse = ZERO
     constraint.static_friction = mixed_friction(a.static_friction, b.static_friction)
@@ -79,14 +87,30 @@ def prepare_contact(constraint: ContactConstraint, contact: Contact, a: Body, b:
 
 
 @inlined_formula
+def join_arms(constraint: ContactConstraint, gap: float, a: Body, b: Body) -> None:
+    """Opposite impulses conserve angular momentum only if they act at the same point.
+
+    A sphere keeps its own point, so that it rolls on its true radius.
+    """
+    offset = constraint.normal * gap
+    total = a.max_extent + b.max_extent
+    share = a.max_extent / total if total > 0 else 0.5
+    constraint.arm_a += offset * share
+    constraint.arm_b -= offset * (1 - share)
+
+
+@inlined_formula
 def warm_start_contact(
-    constraint: ContactConstraint, contact: Contact, a: SolverBody, b: SolverBody
+    constraint: ContactConstraint, contact: Contact, a: SolverBody, b: SolverBody, share: float
 ) -> None:
-    """A resting contact needs the same impulse as in the last step, so begin by applying that."""
-    constraint.normal_impulse = contact.normal_impulse
+    """A resting contact needs the same impulse as in the last step, so begin by applying that.
+
+    ``share`` is the part of the step that this solve is for.
+    """
+    constraint.normal_impulse = contact.normal_impulse * share
     # On ice, or where nothing presses any more, no iteration would take the old friction back.
     has_friction = constraint.friction > 0 and constraint.normal_impulse > 0
-    constraint.friction_impulse = contact.friction_impulse if has_friction else ZERO
+    constraint.friction_impulse = contact.friction_impulse * share if has_friction else ZERO
     apply_impulse_pair(constraint, a, b, total_impulse(constraint))
 
 
@@ -100,7 +124,7 @@ def solve_contact(
     an earlier one gave.
     """
     normal, mass = constraint.normal, constraint.under_relaxed_mass
-    velocity = relative_velocity(constraint, a, b)
+    velocity = relative_velocity(constraint, a, b) - constraint.slip_bias
     wanted = collision_impulse(velocity.dot(normal) - constraint.bias, mass, 0.0)
     total = max(constraint.normal_impulse + wanted, 0.0)
     change, constraint.normal_impulse = total - constraint.normal_impulse, total
@@ -124,10 +148,18 @@ def solve_contact(
 
 
 @formula
-def store_contact(constraint: ContactConstraint, contact: Contact) -> None:
-    """Keep the impulses for the next step's warm start."""
-    contact.normal_impulse = constraint.normal_impulse
-    contact.friction_impulse = constraint.friction_impulse
+def store_contact(constraint: ContactConstraint, contact: Contact, share: float) -> None:
+    """Keep the impulses for the next warm start. A substep replaces only its ``share`` of them."""
+    kept = 1 - share if constraint.normal_impulse > 0 else 0.0
+    contact.normal_impulse = contact.normal_impulse * kept + constraint.normal_impulse
+    contact.friction_impulse = contact.friction_impulse * kept + constraint.friction_impulse
+
+
+@inlined_formula
+def residual_of(constraint: ContactConstraint, a: SolverBody, b: SolverBody) -> Vec3:
+    """The relative velocity, less the one that the constraint asks for."""
+    wanted = constraint.normal * constraint.bias + constraint.slip_bias
+    return relative_velocity(constraint, a, b) - wanted
 
 
 @formula
@@ -144,8 +176,8 @@ def friction_limit(constraint: ContactConstraint) -> float:
 
 @formula
 def friction_coefficient(constraint: ContactConstraint, a: Body, b: Body) -> float:
-    slip = across(start_velocity(constraint, a, b), constraint.normal)
-    if slip.length() < STATIC_FRICTION_SPEED:
+    slip = across(start_velocity(constraint, a, b) - constraint.drift, constraint.normal)
+    if slip.length() < STATIC_FRICTION_SPEED + constraint.drift.length():
         return constraint.static_friction
     return constraint.dynamic_friction
 

@@ -1,6 +1,6 @@
 """The contacts of the last step, as recordings and events report them."""
 
-from physics._compile import Integers, Table, formula, kernel
+from physics._compile import Table, formula, kernel
 from physics._engine.state.body import Body, slop_of
 from physics._engine.state.records import Contact, ContactReport, Pair
 from physics._engine.state.state import State
@@ -44,37 +44,6 @@ def list_reports(
             if contact.normal_impulse > 0 or contact.gap < slop_of(a, b) / REPORT_DIVISOR:
                 fill_report(out[count], pair, a, b, contact)
                 count += 1
-    return count
-
-
-def log_impulses(state: State, solved: Integers, marks: Integers) -> None:
-    """Save the impulses of the marked bodies' pairs, before new contacts replace theirs."""
-    log, start = state.impulse_log, len(state.impulse_log)
-    log.reuse(start + state.contacts_used)
-    tables = state.bodies, state.pairs, state.contacts
-    log.reuse(log_marked_pairs(*tables, solved, marks, log, start, state.dt))
-
-
-@kernel
-def log_marked_pairs(
-    bodies: Table[Body],
-    pairs: Table[Pair],
-    contacts: Table[Contact],
-    solved: Integers,
-    marks: Integers,
-    log: Table[ContactReport],
-    count: int,
-    dt: float,
-) -> int:
-    for index in solved:
-        pair = pairs[index]
-        a, b = bodies[pair.a], bodies[pair.b]
-        if marks[pair.a] or marks[pair.b]:
-            for row in range(pair.first, pair.first + pair.size):
-                if contacts[row].normal_impulse > 0:
-                    fill_report(log[count], pair, a, b, contacts[row])
-                    log[count].time, pair.logged = dt, True
-                    count += 1
     return count
 
 

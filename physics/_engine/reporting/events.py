@@ -1,7 +1,7 @@
 """The loops behind contact events and triggers. A world without events never compiles them."""
 
 from physics._compile import Integers, Record, Table, formula, kernel
-from physics._engine.collision.time_of_impact import RESTITUTION_THRESHOLD
+from physics._engine.collision.arrivals import RESTITUTION_THRESHOLD
 from physics._engine.reporting.queries import bounding_radius
 from physics._engine.state.body import Body, slop_of
 from physics._engine.state.filters import passes_filter

@@ -9,13 +9,12 @@ the iterations have just made, and the last search direction d. The matrix A is 
 """
 
 from physics._compile import Record, Table, formula, inlined_formula
-from physics._engine.constraints.contact import ContactConstraint, friction_limit
-from physics._engine.constraints.solver_body import SolverBody
+from physics._engine.constraints.contact import ContactConstraint, friction_limit, residual_of
 from physics._engine.solver.islands import Island
 from physics._engine.solver.system import System
 from physics.maths.scalar import sqrt
 from physics.maths.vector import ZERO, Vec3, across
-from physics.mechanics.contact import apply_impulse_pair, relative_velocity
+from physics.mechanics.contact import apply_impulse_pair
 
 # A fraction of the size of the impulses. The quadratic ignores their limits. A longer step can end
 # so far outside those that the next iteration throws the bodies apart.
@@ -40,16 +39,16 @@ def start_search(system: System, searches: Table[SearchRow], island: Island) -> 
     for index in range(island.start, island.stop):
         constraint, search = system.constraints[index], searches[index]
         search.impulse = accumulated_impulse(constraint)
-        search.residual = residual_of(constraint, system.bodies)
+        search.residual = residual_of(
+            constraint, system.bodies[constraint.a], system.bodies[constraint.b]
+        )
         search.direction = search.direction_effect = ZERO
 
 
 @inlined_formula
-def conjugate_gradient_step(
-    system: System, searches: Table[SearchRow], island: Island, scale: float
-) -> None:
+def conjugate_gradient_step(system: System, searches: Table[SearchRow], island: Island) -> None:
     """The impulses may leave their limits here. The next iteration clamps them again."""
-    of_change, of_direction = step_lengths(system, searches, island, scale)
+    of_change, of_direction = step_lengths(system, searches, island)
     for index in range(island.start, island.stop):
         constraint, search = system.constraints[index], searches[index]
         step = of_change * search.change + of_direction * search.direction
@@ -69,16 +68,14 @@ def conjugate_gradient_step(
 
 
 @inlined_formula
-def step_lengths(
-    system: System, searches: Table[SearchRow], island: Island, scale: float
-) -> tuple[float, float]:
+def step_lengths(system: System, searches: Table[SearchRow], island: Island) -> tuple[float, float]:
     """Record the latest change. Return the multiples u of it, and v of the direction, to add."""
     slope_u = slope_v = 0.0  # r·c and r·d
     uu = uv = vv = 0.0  # c·Ac, c·Ad and d·Ad
     change_size = direction_size = impulse_size = 0.0  # Squared
     for index in range(island.start, island.stop):
         constraint, search = system.constraints[index], searches[index]
-        residual = residual_of(constraint, system.bodies)
+        residual = residual_of(constraint, system.bodies[constraint.a], system.bodies[constraint.b])
         change = search.change = accumulated_impulse(constraint) - search.impulse
         search.change_effect, search.residual = residual - search.residual, residual
         gradient = projected_residual(constraint, residual)
@@ -93,7 +90,7 @@ def step_lengths(
     u, v = minimise_quadratic(slope_u, slope_v, uu, uv, vv)
     u = max(u, -0.5)  # Never undo most of what the iterations did.
     length = abs(u) * sqrt(change_size) + v * sqrt(direction_size)
-    allowed = scale * MAX_STEP * sqrt(impulse_size)
+    allowed = MAX_STEP * sqrt(impulse_size)
     share = allowed / length if length > allowed else 1.0
     return u * share, v * share
 
@@ -117,13 +114,6 @@ def minimise_quadratic(
 @formula
 def accumulated_impulse(constraint: ContactConstraint) -> Vec3:
     return constraint.normal * constraint.normal_impulse + constraint.friction_impulse
-
-
-@inlined_formula
-def residual_of(constraint: ContactConstraint, bodies: Table[SolverBody]) -> Vec3:
-    """The relative velocity, less the one that the constraint asks for."""
-    velocity = relative_velocity(constraint, bodies[constraint.a], bodies[constraint.b])
-    return velocity - constraint.normal * constraint.bias
 
 
 @formula

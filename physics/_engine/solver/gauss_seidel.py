@@ -5,6 +5,7 @@ iterations go on until the changes are small.
 """
 
 import math
+from typing import NamedTuple
 
 from physics._compile import Table, formula, inlined_formula, kernel
 from physics._engine.constraints.contact import solve_contact
@@ -13,40 +14,47 @@ from physics._engine.solver.conjugate_gradient import (
     conjugate_gradient_step,
     start_search,
 )
-from physics._engine.solver.islands import Island
+from physics._engine.solver.direct import DirectTables, direct_tables, solve_directly
+from physics._engine.solver.islands import MAX_SMALL_ISLAND, Island
 from physics._engine.solver.stopping import SolverSettings, should_stop
 from physics._engine.solver.system import System
 from physics._engine.state.state import State
 
-# Iterations in which a poor first guess is corrected. The error after them is the reference.
-STARTING_ITERATIONS = 8
-# An error this many times the reference comes from a conjugate-gradient step that overshot. A
-# series of those can multiply an island's energy, so each one halves the steps that follow.
-DIVERGENCE_FACTOR = 2.0
-# m/s. The reference is at least this.
-MIN_REFERENCE_ERROR = 0.1
+# A small island that has not converged after so many iterations gets a direct solve.
+ITERATIONS_BEFORE_DIRECT = 16
+
+
+class SolverTables(NamedTuple):
+    """Temporary memory for a solve."""
+
+    searches: Table[SearchRow]
+    direct: DirectTables
+
+
+def solver_tables(state: State, system: System) -> SolverTables:
+    count = len(system.constraints)
+    return SolverTables(state.scratch.table(SearchRow, count), direct_tables(state, count))
 
 
 def solve(state: State, system: System, settings: SolverSettings) -> None:
     """Solve the islands that are pending."""
-    solve_islands(system, state.scratch.table(SearchRow, len(system.constraints)), settings)
+    solve_islands(system, solver_tables(state, system), settings)
 
 
 @kernel
-def solve_islands(system: System, searches: Table[SearchRow], settings: SolverSettings) -> None:
+def solve_islands(system: System, tables: SolverTables, settings: SolverSettings) -> None:
     for island in system.islands:
         if island.pending:
-            solve_island(system, searches, island, settings)
+            solve_island(system, tables, island, settings)
             island.pending = False
 
 
 @formula
 def solve_island(
-    system: System, searches: Table[SearchRow], island: Island, settings: SolverSettings
+    system: System, tables: SolverTables, island: Island, settings: SolverSettings
 ) -> None:
     if settings.accelerated:
-        start_search(system, searches, island)
-    step_scale, reference_error = 1.0, math.inf
+        start_search(system, tables.searches, island)
     for iteration in range(1, settings.max_iterations + 1):
         # One fixed order favours one side of a tall stack, which then starts to sway.
         backwards = settings.symmetric and iteration % 2 == 0
@@ -57,11 +65,11 @@ def solve_island(
             island.settled = iteration <= 2
             return
         if settings.accelerated and iteration < settings.max_iterations:
-            if iteration <= STARTING_ITERATIONS:
-                reference_error = max(island.error, MIN_REFERENCE_ERROR)
-            elif island.error > DIVERGENCE_FACTOR * reference_error:
-                step_scale /= 2
-            conjugate_gradient_step(system, searches, island, step_scale)
+            if iteration == ITERATIONS_BEFORE_DIRECT and island.body_count <= MAX_SMALL_ISLAND:
+                solve_directly(system, tables.direct, island, settings.tolerance)
+                start_search(system, tables.searches, island)
+            else:
+                conjugate_gradient_step(system, tables.searches, island)
     island.settled = False
 
 

@@ -7,26 +7,33 @@ Poisson's does too, so the expansion may return at most the energy that the comp
 
 from physics._compile import Record, Table, formula, kernel
 from physics._engine.collision.active_set import ActiveSet
-from physics._engine.collision.free_flight import present_time
+from physics._engine.collision.arrivals import min_impact_speed, restitution_threshold
+from physics._engine.collision.free_flight import gap_at, present_time
 from physics._engine.constraints.contact import total_impulse
-from physics._engine.solver.conjugate_gradient import SearchRow
-from physics._engine.solver.gauss_seidel import solve_islands
-from physics._engine.solver.impact_order import advance_to_impacts
-from physics._engine.solver.islands import Island, Islands, build_islands
+from physics._engine.reporting.events import record_waypoints
+from physics._engine.solver.gauss_seidel import SolverTables, solve_islands, solver_tables
+from physics._engine.solver.islands import Island, build_islands
 from physics._engine.solver.stopping import SolverSettings
-from physics._engine.solver.system import System, prepare_system, store_velocities
+from physics._engine.solver.system import System, prepare_system, store_velocities, touches
 from physics._engine.stages import stage
-from physics._engine.state.body import Body
+from physics._engine.state.body import (
+    Body,
+    invalidate_contacts,
+    is_dynamic,
+    slop_of,
+)
 from physics._engine.state.records import Contact, ContactReport, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO, Vec3
 from physics.mechanics.contact import apply_impulse_pair, relative_velocity
+from physics.mechanics.impulse import mixed_restitution
 
 
 class PhaseStart(Record):
     """One for each constraint."""
 
     velocity: Vec3  # The relative velocity when the present phase began
+    arrival_rate: float  # The normal velocity before the impact, or 0 if that is too slow to bounce
 
 
 class Compression(Record):
@@ -36,17 +43,54 @@ class Compression(Record):
 
 
 @stage
-def resolve_impacts(state: State, active: ActiveSet, settings: SolverSettings) -> None:
-    """One round: the impacts that are the earliest for both of their bodies."""
+def resolve_impacts(state: State, colliding: ActiveSet, settings: SolverSettings) -> None:
+    """The bodies are at the moment of their impact."""
     bodies, pairs, contacts, log = state.bodies, state.pairs, state.contacts, state.impulse_log
-    chosen = advance_to_impacts(state, active)
-    islands = Islands(build_islands(state, active.bodies, chosen), chosen)
-    system = prepare_system(state, islands, speculative=False)  # No gap closes in an instant.
+    joined = colliding.pairs[: select_pairs(bodies, pairs, contacts, colliding, state.dt)]
+    islands = build_islands(state, ActiveSet(colliding.bodies, joined))
+    system = prepare_system(state, islands, speculative=False, one_point=True)
     starts = state.scratch.table(PhaseStart, len(system.constraints))
     absorbed = state.scratch.table(Compression, len(system.islands))
     log.reuse(len(log) + len(system.constraints))
-    searches = state.scratch.table(SearchRow, len(system.constraints))
-    solve_impacts(system, bodies, pairs, contacts, starts, absorbed, searches, log, settings)
+    tables = solver_tables(state, system)
+    solve_impacts(
+        system, bodies, pairs, contacts, starts, absorbed, tables, log, settings, state.dt
+    )
+    if state.waypoints is not None:
+        record_waypoints(bodies, colliding.bodies, state.waypoints)
+
+
+@kernel
+def select_pairs(
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    colliding: ActiveSet,
+    dt: float,
+) -> int:
+    """Move the pairs that take part to the front of their list, and count them.
+
+    A crate that is struck from above resists as firmly as all that is under it. But two elastic
+    bodies that only touch pass a blow on in a later round, as the balls of Newton's cradle do.
+    """
+    count = 0
+    for index in colliding.pairs:
+        pair = pairs[index]
+        a, b = bodies[pair.a], bodies[pair.b]
+        is_elastic = mixed_restitution(a.restitution, b.restitution) > 0
+        waits, takes_part = is_elastic and is_dynamic(a) and is_dynamic(b), False
+        for row in range(pair.first, pair.first + pair.size):
+            contact = contacts[row]
+            contact.gap, rate = gap_at(contact, a, b, present_time(a, b))
+            at_rest = abs(rate) < min_impact_speed(contact, a, b, dt) / 2
+            takes_part |= touches(contact, a, b) and not (waits and at_rest)
+        if takes_part:
+            colliding.pairs[count] = index
+            count += 1
+    for index in colliding.bodies:
+        bodies[index].dirty = True
+        invalidate_contacts(bodies[index])
+    return count
 
 
 @kernel
@@ -57,20 +101,22 @@ def solve_impacts(
     contacts: Table[Contact],
     starts: Table[PhaseStart],
     absorbed: Table[Compression],
-    searches: Table[SearchRow],
+    tables: SolverTables,
     log: Table[ContactReport],
     settings: SolverSettings,
+    dt: float,
 ) -> None:
     start_phase(system, starts)
-    prepare_compression(system)
-    solve_islands(system, searches, settings)
-    finish_compression(system, starts, bodies, pairs, contacts, absorbed, log)
+    prepare_compression(system, starts, bodies, contacts, dt)
+    solve_islands(system, tables, settings)
+    finish_compression(system, starts, bodies, absorbed, log)
 
     start_phase(system, starts)
-    prepare_expansion(system, contacts)
-    solve_islands(system, searches, settings)
+    prepare_expansion(system, starts)
+    solve_islands(system, tables, settings)
     finish_expansion(system, starts, absorbed, log)
     store_velocities(system, bodies, pairs)
+    update_contacts(system, bodies, pairs, contacts, dt)
 
 
 @formula
@@ -82,8 +128,19 @@ def start_phase(system: System, starts: Table[PhaseStart]) -> None:
 
 
 @formula
-def prepare_compression(system: System) -> None:
-    for constraint in system.constraints:
+def prepare_compression(
+    system: System,
+    starts: Table[PhaseStart],
+    bodies: Table[Body],
+    contacts: Table[Contact],
+    dt: float,
+) -> None:
+    for index in range(len(system.constraints)):
+        constraint = system.constraints[index]
+        a, b, contact = bodies[constraint.a], bodies[constraint.b], contacts[constraint.contact]
+        rate = starts[index].velocity.dot(constraint.normal)
+        bounces = abs(rate) > restitution_threshold(contact, a, b, dt)
+        starts[index].arrival_rate = rate if bounces else 0.0
         constraint.bias, constraint.friction = 0.0, constraint.dynamic_friction
 
 
@@ -92,16 +149,12 @@ def finish_compression(
     system: System,
     starts: Table[PhaseStart],
     bodies: Table[Body],
-    pairs: Table[Pair],
-    contacts: Table[Contact],
     absorbed: Table[Compression],
     log: Table[ContactReport],
 ) -> None:
     """Measure the energy that was absorbed, and write the impulses in the last rows of the log."""
     for index in range(len(system.islands)):
-        island = system.islands[index]
-        sinking = sinking_energy(system, island, bodies, pairs, contacts)
-        absorbed[index].energy = max(-phase_work(system, starts, island) - sinking, 0.0)
+        absorbed[index].energy = max(-phase_work(system, starts, system.islands[index]), 0.0)
     first_row = len(log) - len(system.constraints)
     for index in range(len(system.constraints)):
         constraint, report = system.constraints[index], log[first_row + index]
@@ -112,11 +165,16 @@ def finish_compression(
 
 
 @formula
-def prepare_expansion(system: System, contacts: Table[Contact]) -> None:
-    """Apply the rebound. The solver then adds friction, and stops any new approach."""
-    for constraint in system.constraints:
+def prepare_expansion(system: System, starts: Table[PhaseStart]) -> None:
+    """Apply the rebound. The solver then adds friction, and stops any new approach.
+
+    A contact that was opening may be driven back, and then has an impact of its own.
+    """
+    for index in range(len(system.constraints)):
+        constraint, rate = system.constraints[index], starts[index].arrival_rate
         a, b = system.bodies[constraint.a], system.bodies[constraint.b]
-        restitution = constraint.restitution if contacts[constraint.contact].bounces else 0.0
+        restitution = constraint.restitution if rate < 0 else 0.0
+        constraint.bias = -constraint.restitution * max(rate, 0.0)
         constraint.rebound_impulse = restitution * constraint.normal_impulse
         constraint.normal_impulse, constraint.friction_impulse = 0.0, ZERO
         apply_impulse_pair(constraint, a, b, total_impulse(constraint))
@@ -157,22 +215,21 @@ def phase_work(system: System, starts: Table[PhaseStart], island: Island) -> flo
 
 
 @formula
-def sinking_energy(
+def update_contacts(
     system: System,
-    island: Island,
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
-) -> float:
-    """The energy that a resting body gained as it sank in free fall to the time of the impact.
-
-    Position correction will lift it again at no cost, so the rebound must not return this energy.
-    """
-    most = 0.0
-    for index in range(island.start, island.stop):
-        constraint = system.constraints[index]
-        a, b = bodies[constraint.a], bodies[constraint.b]
-        sunk = -contacts[constraint.contact].gap - pairs[constraint.pair].depth
-        pull = (a.acceleration - b.acceleration).dot(constraint.normal)
-        most = max(most, max(sunk, 0.0) * pull / (a.inverse_mass + b.inverse_mass))
-    return most
+    dt: float,
+) -> None:
+    """Note what the solve failed to stop. A contact that has opened carries no load any more."""
+    for constraint in system.constraints:
+        pairs[constraint.pair].unresolved_speed = 0.0
+    for constraint in system.constraints:
+        a, b, contact = bodies[constraint.a], bodies[constraint.b], contacts[constraint.contact]
+        pair, rate = pairs[constraint.pair], gap_at(contact, a, b, present_time(a, b))[1]
+        if constraint.bias == 0:
+            pair.unresolved_speed = max(pair.unresolved_speed, -rate)
+        if rate * dt > slop_of(a, b) and contact.normal_impulse > 0:
+            contact.normal_impulse, contact.friction_impulse = 0.0, ZERO
+            a.support = b.support = ZERO

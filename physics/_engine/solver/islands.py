@@ -4,16 +4,20 @@ import math
 from typing import NamedTuple
 
 from physics._compile import Integers, Record, Table, formula, integers, kernel
-from physics._engine.collision.active_set import whole_world
+from physics._engine.collision.active_set import ActiveSet, whole_world
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic
-from physics._engine.state.records import Pair
+from physics._engine.state.editing import wake_if_asleep
+from physics._engine.state.records import Pair, may_touch
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO, Vec3
 
+# Bodies. A larger island is a pile. It takes no substeps as a whole, and gets no direct solve.
+MAX_SMALL_ISLAND = 12
+
 
 class Island(Record):
-    """Islands are built again in every step, and for every round of impacts."""
+    """Islands are built again in every step, and for every substep and impact."""
 
     start: int  # Its constraints are the rows from start up to stop.
     stop: int
@@ -21,20 +25,21 @@ class Island(Record):
 
     # For sleep
     awake: bool
-    has_contacts: bool
+    grounded: bool  # It has a contact with an immovable body.
+    driven: bool  # Such a body moves.
     still_time: float  # s: the least of its bodies'
 
     # For the solver's stopping rule
     error: float  # m/s: the largest change of a constraint in the last iteration
     settled: bool  # Its last solve, of velocities or of positions, took two iterations at most.
-    unconverged_steps: int  # Since its contacts last met the settled tolerance
-    body_count: int  # This and the sums are over the bodies that are awake.
+    body_count: int
     velocity_sum: Vec3
     squared_speed_sum: float
 
 
 class Islands(NamedTuple):
     table: Table[Island]
+    bodies: Integers
     pairs: Integers
     """The pairs whose contacts are to be solved."""
 
@@ -44,9 +49,9 @@ def find_islands(state: State) -> Islands:
     """Group all bodies by their contacts, and wake each island that has a body awake."""
     linked = integers(len(state.pairs))
     linked = linked[: list_with_contacts(state.pairs, linked)]
-    islands = build_islands(state, whole_world(state).bodies, linked)
-    count = wake_islands(state.bodies, state.pairs, islands, linked)
-    return Islands(islands, linked[:count])
+    islands = build_islands(state, ActiveSet(whole_world(state).bodies, linked))
+    count = wake_islands(state.bodies, state.pairs, islands.table, linked)
+    return Islands(islands.table, islands.bodies, linked[:count])
 
 
 @kernel
@@ -54,18 +59,19 @@ def list_with_contacts(pairs: Table[Pair], linked: Integers) -> int:
     """Speculative contacts count. The pairs are about to get new impulses, so none stays logged."""
     count = 0
     for index in range(len(pairs)):
-        pairs[index].logged = False
-        if pairs[index].size > 0:
+        pairs[index].logged, pairs[index].unresolved_speed = False, 0.0
+        if may_touch(pairs[index]):
             linked[count] = index
             count += 1
     return count
 
 
-def build_islands(state: State, bodies: Integers, pairs: Integers) -> Table[Island]:
+def build_islands(state: State, chosen: ActiveSet) -> Islands:
     """The islands of some bodies. These must include every dynamic body of the pairs."""
+    bodies, pairs = chosen
     islands, parents = state.scratch.table(Island, len(bodies)), integers(len(state.bodies))
     islands.reuse(link_islands(state.bodies, state.pairs, bodies, pairs, parents, islands))
-    return islands
+    return Islands(islands, bodies, pairs)
 
 
 @kernel
@@ -93,6 +99,7 @@ def link_islands(
             count += 1
         else:  # A parent has a lower index, so it has its island already.
             bodies[index].island = bodies[parents[index]].island
+        islands[bodies[index].island].body_count += 1
     return count
 
 
@@ -107,8 +114,9 @@ def find_root(parents: Integers, index: int) -> int:
 
 @formula
 def initialise_island(island: Island) -> None:
-    island.start = island.stop = island.unconverged_steps = island.body_count = 0
-    island.pending = island.awake = island.has_contacts = island.settled = False
+    island.start = island.stop = island.body_count = 0
+    island.pending = island.awake = island.grounded = island.driven = False
+    island.settled = True
     island.still_time, island.error = math.inf, 0.0
     island.velocity_sum, island.squared_speed_sum = ZERO, 0.0
 
@@ -128,11 +136,16 @@ def wake_islands(
     for index in linked:
         pair = pairs[index]
         island = islands[island_of(pair, bodies)]
-        island.awake |= bodies[pair.a].awake or bodies[pair.b].awake  # One may be kinematic.
-        island.has_contacts = True
+        for body in (bodies[pair.a], bodies[pair.b]):
+            if not is_dynamic(body):
+                island.grounded = True
+                island.driven |= body.awake
+                island.awake |= body.awake
     for body in bodies:
-        if islands[body.island].awake and not body.awake:
-            body.awake, body.still_time = True, 0.0
+        body.in_pile = islands[body.island].body_count > MAX_SMALL_ISLAND
+        body.next_event = math.inf
+        if islands[body.island].awake:
+            wake_if_asleep(body)
     count = 0
     for index in linked:
         if islands[island_of(pairs[index], bodies)].awake:

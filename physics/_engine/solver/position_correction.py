@@ -4,25 +4,25 @@ The solver runs once more on the same constraints, with solver bodies that start
 pseudo-velocities that it finds move the bodies for one step, and are then thrown away.
 """
 
-import numpy as np
-
-from physics._compile import Integers, Table, formula, kernel
-from physics._engine.collision.active_set import active_set_of
-from physics._engine.collision.contacts import find_contacts
-from physics._engine.collision.fast_rotation import rotates_fast
-from physics._engine.collision.speculative import DISCRETE
-from physics._engine.integration import Displacement, add_travel, rotate_conserving_energy
-from physics._engine.reporting.contacts import log_impulses
-from physics._engine.solver.gaps import update_gaps
+from physics._compile import Table, formula, kernel
+from physics._engine.solver.angular_momentum import (
+    Totals,
+    note_angular_momentum,
+    restore_angular_momentum,
+)
 from physics._engine.solver.gauss_seidel import solve
-from physics._engine.solver.linear_projection import project_with_blocking
+from physics._engine.solver.islands import Islands
 from physics._engine.solver.stopping import SolverSettings
 from physics._engine.solver.system import System
 from physics._engine.stages import stage
-from physics._engine.state.body import SLOP, Body, slop_of
+from physics._engine.state.body import Body, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
-from physics.maths.vector import ZERO
+from physics.maths.scalar import sqrt
+from physics.maths.vector import ZERO, Vec3
+from physics.mechanics.contact import relative_velocity
+from physics.mechanics.dynamics import spin_energy
+from physics.mechanics.kinematics import orientation_after
 from physics.mechanics.projection import correction
 
 # A fraction of an old overlap, per step. All at once would overshoot, since the constraints are
@@ -37,19 +37,18 @@ POSITION_TOLERANCE = 0.1
 
 @stage
 def correct_positions(
-    state: State, system: System, moved: Table[Displacement], settings: SolverSettings
+    state: State, system: System, islands: Islands, settings: SolverSettings
 ) -> None:
-    """``moved`` is the displacement that ``move`` has just made."""
-    bodies, pairs, fast = state.bodies, state.pairs, np.zeros(len(state.bodies), np.int64)
-    any_fast = mark_fast_rotation(bodies, pairs, system.pairs, moved, fast)
-    if set_depth_bias(system, bodies, pairs, state.contacts, state.dt):
-        moved = apply_split_impulses(state, system, settings)
-        any_fast |= mark_fast_rotation(bodies, pairs, system.pairs, moved, fast)
-    if any_fast:  # The gaps of these bodies are wrong, so collide them again where they now are.
-        log_impulses(state, system.pairs, fast)
-        bodies.array["dirty"][fast != 0] = True
-        updated = find_contacts(state, active_set_of(state, fast), DISCRETE).updated
-        project_with_blocking(state, updated, POSITION_TOLERANCE * SLOP)
+    bodies, contacts = state.bodies, state.contacts
+    if not set_depth_bias(system, bodies, state.pairs, contacts, state.dt):
+        return
+    start_from_rest(system)
+    solve(state, system, settings)
+    totals = state.scratch.table(Totals, len(islands.table))
+    any_free = note_angular_momentum(system, islands, bodies, totals)
+    apply_pseudo_velocities(system, bodies, contacts, state.dt)
+    if any_free:
+        restore_angular_momentum(islands, bodies, totals)
 
 
 @kernel
@@ -63,6 +62,8 @@ def set_depth_bias(
             constraint = system.constraints[index]
             a, b = bodies[constraint.a], bodies[constraint.b]
             excess = -contacts[constraint.contact].gap - allowed_depth(pairs[constraint.pair], a, b)
+            if constraint.normal_impulse == 0:
+                excess -= constraint.allowance
             constraint.bias = excess / dt
             if excess > POSITION_TOLERANCE * slop_of(a, b):
                 island.pending = any_pending = True
@@ -77,55 +78,48 @@ def allowed_depth(pair: Pair, a: Body, b: Body) -> float:
 
 
 @stage
-def apply_split_impulses(
-    state: State, system: System, settings: SolverSettings
-) -> Table[Displacement]:
+def apply_split_impulses(state: State, system: System, settings: SolverSettings) -> None:
     """Move the bodies of the pending islands so that each gap grows by its bias times the step."""
-    moved = state.scratch.table(Displacement, len(state.bodies))
     start_from_rest(system)
     solve(state, system, settings)
-    apply_pseudo_velocities(system, state.bodies, state.dt, moved)
-    update_gaps(system, state.contacts, moved)
-    return moved
+    apply_pseudo_velocities(system, state.bodies, state.contacts, state.dt)
 
 
 @kernel
 def start_from_rest(system: System) -> None:
     """There is no friction in this solve."""
-    for body in system.bodies:
-        body.velocity = body.angular_velocity = ZERO
     for constraint in system.constraints:
         constraint.normal_impulse, constraint.friction_impulse = 0.0, ZERO
         constraint.friction, constraint.under_relaxed_mass = 0.0, constraint.normal_mass
+        constraint.slip_bias = ZERO
+        for body in (system.bodies[constraint.a], system.bodies[constraint.b]):
+            body.velocity = body.angular_velocity = ZERO
 
 
 @kernel
 def apply_pseudo_velocities(
-    system: System, bodies: Table[Body], dt: float, moved: Table[Displacement]
+    system: System, bodies: Table[Body], contacts: Table[Contact], dt: float
 ) -> None:
-    for index in range(len(bodies)):
-        body, solved, displacement = bodies[index], system.bodies[index], moved[index]
-        displacement.translation = solved.velocity * dt
-        displacement.rotation = solved.angular_velocity * dt
-        if body.awake:
-            body.position += displacement.translation
-            rotate_conserving_energy(body, displacement.rotation)
-            add_travel(body, displacement)
+    for constraint in system.constraints:
+        a, b = system.bodies[constraint.a], system.bodies[constraint.b]
+        rate = relative_velocity(constraint, a, b).dot(constraint.normal)
+        contacts[constraint.contact].gap += rate * dt
+    for constraint in system.constraints:
+        for index in (constraint.a, constraint.b):
+            solved = system.bodies[index]
+            if solved.velocity != ZERO or solved.angular_velocity != ZERO:
+                displace(bodies[index], solved.velocity * dt, solved.angular_velocity * dt)
+                solved.velocity = solved.angular_velocity = ZERO  # So it moves only once.
 
 
-@kernel
-def mark_fast_rotation(
-    bodies: Table[Body],
-    pairs: Table[Pair],
-    chosen: Integers,
-    moved: Table[Displacement],
-    fast: Integers,
-) -> bool:
-    """Mark the bodies that rotated too far for their contacts. Is there any?"""
-    any_fast = False
-    for index in chosen:
-        pair = pairs[index]
-        for own, other in ((pair.a, pair.b), (pair.b, pair.a)):
-            if rotates_fast(bodies[own], moved[own].rotation, bodies[other]):
-                fast[own] = any_fast = True
-    return any_fast
+@formula
+def displace(body: Body, translation: Vec3, rotation: Vec3) -> None:
+    """A rotation changes the inertia about the axis of spin, so the spin is scaled to make up."""
+    spin = body.angular_velocity
+    before = spin_energy(body.local_inertia, body.orientation.conjugate().rotate(spin))
+    body.position += translation
+    body.orientation = orientation_after(body.orientation, rotation, 1.0)
+    after = spin_energy(body.local_inertia, body.orientation.conjugate().rotate(spin))
+    if after > 0:
+        body.angular_velocity = spin * sqrt(before / after)
+    body.travel += translation.length() + rotation.length() * body.max_extent

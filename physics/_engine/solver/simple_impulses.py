@@ -47,7 +47,7 @@ def apply_collision_impulses(
         iterate_collision_impulses(system, settings, bounce_speed)
     else:
         iterate_impulses(system, settings, bounce_speed, rule)
-    store_impulses(system, state.contacts)
+    store_impulses(system, state.bodies, state.contacts, state.dt)
     store_velocities(system, state.bodies, state.pairs)
 
 
@@ -106,9 +106,9 @@ def apply_accumulated_impulses(
     """Sequential impulses with accumulated clamping, for a fixed number of iterations."""
     set_restitution_bias(system, state.bodies, bounce_speed)
     if warm:
-        warm_start(system, state.contacts)
+        warm_start(system, state.bodies, state.contacts, state.dt)
     solve(state, system, settings)
-    store_impulses(system, state.contacts)
+    store_impulses(system, state.bodies, state.contacts, state.dt)
     store_velocities(system, state.bodies, state.pairs)
 
 

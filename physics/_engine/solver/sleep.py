@@ -4,13 +4,13 @@ from physics._compile import Table, formula, kernel
 from physics._engine.blow_up import check_for_blow_up
 from physics._engine.solver.islands import Island, Islands
 from physics._engine.stages import stage
-from physics._engine.state.body import Body, is_dynamic
+from physics._engine.state.body import Body, is_dynamic, velocity_error
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO
 
-# m/s below which a body counts as still.
+# m/s. A faster body is never still.
 SLEEP_SPEED = 0.005
-# A fraction of the inner radius, per second. A small body gets this smaller threshold.
+# A fraction of the inner radius, per second. A small body gets this smaller limit.
 SLEEP_FRACTION = 0.05
 # s that a whole island must be still. Longer than a body pauses at the top of a throw or a swing.
 TIME_TO_SLEEP = 0.5
@@ -29,9 +29,8 @@ def finish_bodies(bodies: Table[Body], islands: Table[Island], dt: float, sleepi
         if body.awake:
             island = islands[body.island]
             body.force = body.torque = ZERO
-            body.settled = island.settled
             body.dirty = True  # Even if it now goes to sleep, its contacts need one more update.
-            still = is_still(body, island.has_contacts, dt)
+            still = is_still(body, island, dt)
             body.still_time = body.still_time + dt if still else 0.0
             island.still_time = min(island.still_time, body.still_time)
     for body in bodies:
@@ -44,11 +43,14 @@ def finish_bodies(bodies: Table[Body], islands: Table[Island], dt: float, sleepi
 
 
 @formula
-def is_still(body: Body, has_contacts: bool, dt: float) -> bool:
-    """A body with no contacts must be exactly still. Nothing would stop it, so sleep must not."""
-    limit = min(SLEEP_SPEED, SLEEP_FRACTION * body.inner_radius) if has_contacts else 0.0
+def is_still(body: Body, island: Island, dt: float) -> bool:
+    """Sleep may remove only the creep that the solver's errors cause, and no true motion.
+
+    A ball that rolls slowly must roll on, and so must a block that has just begun to slide.
+    """
+    limit = min(velocity_error(body, body), SLEEP_SPEED, SLEEP_FRACTION * body.inner_radius)
     size = body.max_extent + body.radius
     speed = body.velocity.length() + body.angular_velocity.length() * size
     # Position correction moves a body without giving it a velocity.
     moved = (body.position - body.previous_position).length() / dt
-    return max(speed, moved) <= limit
+    return not island.driven and max(speed, moved) <= (limit if island.grounded else 0.0)

@@ -7,17 +7,15 @@ compared with its motion, but always gets a minimum of work.
 from typing import NamedTuple
 
 from physics._compile import Table, formula
-from physics._engine.solver.islands import Island
+from physics._engine.solver.islands import Island, Islands
 from physics._engine.state.body import Body
 from physics.maths.scalar import sqrt
 
 # m/s. An island that moves more slowly than this may be a structure that is meant to stand.
 VISIBLE_MOTION = 2e-3
-# After more steps in a row that miss the tolerance, an island is taken to be a pile in which
-# something always creeps. A tall stack needs about half as many steps to converge.
-MAX_UNCONVERGED_STEPS = 8
-# A pile stops once it has had this many iterations and this much work (constraints × iterations).
-PILE_ITERATIONS, PILE_WORK = 24, 40_000
+# The errors of a solve add up along an island. A velocity is wrong by up to this many times the
+# last iteration's change, for each body.
+ERROR_PER_BODY = 10.0
 
 
 class SolverSettings(NamedTuple):
@@ -52,12 +50,15 @@ def should_stop(
     too_soon = iterations < settings.min_iterations or work < settings.min_work
     if settings.relative_tolerance == 0 or too_soon:
         return False
-    is_pile = island.unconverged_steps > MAX_UNCONVERGED_STEPS
-    if is_pile and iterations >= PILE_ITERATIONS and work >= PILE_WORK:
-        return True
     # The root mean square, since the largest error grows with the number of constraints.
     motion = internal_motion(island) - VISIBLE_MOTION
     return rms_error <= settings.relative_tolerance * iterations * motion
+
+
+@formula
+def error_bound(island: Island) -> float:
+    """m/s by which a solve may have left the island's velocities wrong."""
+    return ERROR_PER_BODY * island.body_count * island.error
 
 
 @formula
@@ -71,26 +72,14 @@ def internal_motion(island: Island) -> float:
 
 
 @formula
-def measure_islands(bodies: Table[Body], islands: Table[Island]) -> None:
+def measure_islands(bodies: Table[Body], islands: Islands) -> None:
     """Gather from the bodies what ``should_stop`` needs to know of each island."""
-    for body in bodies:
+    for index in islands.bodies:
+        body = bodies[index]
         if body.awake:
-            island, size = islands[body.island], body.max_extent + body.radius
+            island, size = islands.table[body.island], body.max_extent + body.radius
             velocity, spin = body.start_velocity, body.start_angular_velocity
             island.velocity_sum += velocity
             island.squared_speed_sum += velocity.dot(velocity)
             island.squared_speed_sum += spin.dot(spin) * size * size
-            if island.body_count == 0:
-                island.settled, island.unconverged_steps = body.settled, body.unconverged_steps
             island.settled &= body.settled
-            island.unconverged_steps = min(island.unconverged_steps, body.unconverged_steps)
-            island.body_count += 1
-
-
-@formula
-def count_unconverged_steps(bodies: Table[Body], islands: Table[Island], tolerance: float) -> None:
-    for body in bodies:
-        if body.awake:
-            island = islands[body.island]
-            converged = island.error <= tolerance
-            body.unconverged_steps = 0 if converged else island.unconverged_steps + 1

@@ -11,7 +11,7 @@ from physics._engine.constraints.contact import (
 )
 from physics._engine.constraints.solver_body import SolverBody, load_body, store_body
 from physics._engine.solver.islands import Island, Islands, island_of
-from physics._engine.state.body import Body, slop_of
+from physics._engine.state.body import Body, is_dynamic, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 
@@ -26,12 +26,18 @@ class System(NamedTuple):
     """Those that the constraints came from. Only their bodies are loaded."""
 
 
-def prepare_system(state: State, islands: Islands, *, speculative: bool = True) -> System:
-    """One constraint for each contact. Without ``speculative``, only for those that touch."""
+def prepare_system(
+    state: State, islands: Islands, *, speculative: bool = True, one_point: bool = False
+) -> System:
+    """One constraint for each contact. Without ``speculative``, only for those that touch.
+
+    With ``one_point``, both bodies get their impulse at the same point, though there is a gap.
+    """
     bodies = state.scratch.table(SolverBody, len(state.bodies))
     constraints = state.scratch.table(ContactConstraint, state.contacts_used)
     system = System(bodies, constraints, islands.table, islands.pairs)
-    constraints.reuse(fill_system(state.bodies, state.pairs, state.contacts, speculative, system))
+    tables = state.bodies, state.pairs, state.contacts
+    constraints.reuse(fill_system(*tables, speculative, one_point, system))
     return system
 
 
@@ -41,6 +47,7 @@ def fill_system(
     pairs: Table[Pair],
     contacts: Table[Contact],
     speculative: bool,
+    one_point: bool,
     system: System,
 ) -> int:
     """A counting sort by island. Returns the number of constraints."""
@@ -63,7 +70,7 @@ def fill_system(
                 constraint = system.constraints[island.stop]
                 constraint.a, constraint.b = pair.a, pair.b
                 constraint.pair, constraint.contact = index, row
-                prepare_contact(constraint, contacts[row], a, b)
+                prepare_contact(constraint, contacts[row], a, b, one_point)
                 island.stop += 1
     return count
 
@@ -81,17 +88,27 @@ def count_touching(pair: Pair, bodies: Table[Body], contacts: Table[Contact]) ->
     return count
 
 
+@formula
+def share_of_step(a: Body, b: Body, dt: float) -> float:
+    """The part of the step whose forces a contact has to resist."""
+    return max(a.substep if is_dynamic(a) else 0.0, b.substep if is_dynamic(b) else 0.0) / dt
+
+
 @kernel
-def warm_start(system: System, contacts: Table[Contact]) -> None:
+def warm_start(system: System, bodies: Table[Body], contacts: Table[Contact], dt: float) -> None:
     for constraint in system.constraints:
         a, b = system.bodies[constraint.a], system.bodies[constraint.b]
-        warm_start_contact(constraint, contacts[constraint.contact], a, b)
+        share = share_of_step(bodies[constraint.a], bodies[constraint.b], dt)
+        warm_start_contact(constraint, contacts[constraint.contact], a, b, share)
 
 
 @kernel
-def store_impulses(system: System, contacts: Table[Contact]) -> None:
+def store_impulses(
+    system: System, bodies: Table[Body], contacts: Table[Contact], dt: float
+) -> None:
     for constraint in system.constraints:
-        store_contact(constraint, contacts[constraint.contact])
+        share = share_of_step(bodies[constraint.a], bodies[constraint.b], dt)
+        store_contact(constraint, contacts[constraint.contact], share)
 
 
 @kernel

@@ -1,14 +1,22 @@
 """The velocity solve: the impulses that hold bodies up, stop gentle arrivals and resist sliding."""
 
-from physics._compile import Table, formula, kernel
-from physics._engine.collision.time_of_impact import RESTITUTION_THRESHOLD
-from physics._engine.constraints.contact import friction_coefficient, start_velocity
-from physics._engine.integration import Displacement, predict_displacement
-from physics._engine.solver.conjugate_gradient import SearchRow
-from physics._engine.solver.gaps import gap_after
-from physics._engine.solver.gauss_seidel import solve_islands
+from physics._compile import Table, formula, inlined_formula, kernel
+from physics._engine.collision.arrivals import (
+    arrival_of,
+    min_impact_speed,
+    restitution_threshold,
+    rotation_rate,
+)
+from physics._engine.constraints.contact import (
+    ContactConstraint,
+    friction_coefficient,
+    residual_of,
+    start_velocity,
+)
+from physics._engine.solver.gauss_seidel import SolverTables, solve_islands, solver_tables
 from physics._engine.solver.islands import Islands
-from physics._engine.solver.stopping import SolverSettings, count_unconverged_steps, measure_islands
+from physics._engine.solver.stopping import SolverSettings, error_bound, measure_islands
+from physics._engine.solver.substep import substep_of
 from physics._engine.solver.system import (
     System,
     prepare_system,
@@ -20,8 +28,9 @@ from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
-from physics.maths.vector import across
+from physics.maths.vector import ZERO, Vec3, across
 from physics.mechanics.contact import relative_velocity
+from physics.mechanics.friction import clamp_to_disc
 
 # A fraction of the slop. So small a gap counts as closed. If it were left to close, the weight of a
 # pile would take a new path through its contacts in every step, and warm starting would fail.
@@ -37,77 +46,109 @@ def solve_contacts(
     settings: SolverSettings,
     theta: float,
     warm: bool,
-    with_restitution: bool,
+    timed_impacts: bool,
 ) -> System:
-    """``theta`` is that of the ``move`` to come. Restitution is needed if no impact is timed."""
-    system = prepare_system(state, islands)
-    displacements = state.scratch.table(Displacement, len(state.bodies))
-    searches = state.scratch.table(SearchRow, len(system.constraints))
-    bodies, contacts = state.bodies, state.contacts
-    set_speculative_bias(system, bodies, contacts, displacements, state.dt, theta, with_restitution)
-    solve_velocities(system, bodies, state.pairs, contacts, searches, settings, warm)
+    """The bodies will move with the new velocities for a share ``theta`` of the substep."""
+    bodies, pairs, contacts = state.bodies, state.pairs, state.contacts
+    system = prepare_system(state, islands, one_point=True)
+    set_velocity_bias(system, bodies, pairs, contacts, state.dt, theta, timed_impacts)
+    if warm:
+        warm_start(system, bodies, contacts, state.dt)
+    solve_velocities(system, islands, bodies, solver_tables(state, system), settings)
+    store_results(system, islands, bodies, pairs, contacts, state.dt, theta)
     return system
 
 
 @kernel
 def solve_velocities(
     system: System,
+    islands: Islands,
     bodies: Table[Body],
-    pairs: Table[Pair],
-    contacts: Table[Contact],
-    searches: Table[SearchRow],
+    tables: SolverTables,
     settings: SolverSettings,
-    warm: bool,
 ) -> None:
-    if warm:
-        warm_start(system, contacts)
-    measure_islands(bodies, system.islands)
-    solve_islands(system, searches, settings)
+    measure_islands(bodies, islands)
+    solve_islands(system, tables, settings)
     if switch_to_dynamic_friction(system):
-        solve_islands(system, searches, settings)
-    count_unconverged_steps(bodies, system.islands, settings.settled_tolerance)
-    store_impulses(system, contacts)
-    store_velocities(system, bodies, pairs)
+        solve_islands(system, tables, settings)
 
 
 @kernel
-def set_speculative_bias(
+def set_velocity_bias(
     system: System,
     bodies: Table[Body],
+    pairs: Table[Pair],
     contacts: Table[Contact],
-    displacements: Table[Displacement],
     dt: float,
     theta: float,
-    with_restitution: bool,
+    timed_impacts: bool,
 ) -> None:
-    """Let each contact approach just fast enough to close its gap by the end of the step.
+    """Let each contact approach just fast enough to close its gap by the end of the substep.
 
-    An impulse that adds Δv to the normal velocity adds θ · Δv · time_left to the final gap. The
-    bias is the normal velocity for which the final gap is 0.
+    On a curved path, a contact's velocity changes even in free flight. It has changed by ``drift``
+    in the first half of the substep, and will change by as much again in the second.
     """
-    for index in range(len(bodies)):
-        predict_displacement(bodies[index], dt, theta, displacements[index])
     for constraint in system.constraints:
         a, b, contact = bodies[constraint.a], bodies[constraint.b], contacts[constraint.contact]
-        # These two are what would be, with no impulse.
-        final_gap = gap_after(contact, displacements[constraint.a], displacements[constraint.b])
-        velocity = relative_velocity(constraint, a, b).dot(constraint.normal)
-        was_pressed = contact.normal_impulse > 0
-        if was_pressed or contact.gap < CLOSED_GAP * slop_of(a, b):
-            final_gap -= CLOSED_GAP * slop_of(a, b)
-        # Not above 0: a velocity that pushed out of an overlap would add energy.
-        constraint.bias = min(velocity - final_gap / (theta * time_left(a, b, dt)), 0.0)
+        normal, time, before = constraint.normal, substep_of(a, b), start_velocity(constraint, a, b)
+        drift = ZERO
+        if contact.followed:
+            drift = before - across(contact.start_slip, normal) - normal * contact.start_rate
+        constraint.drift, curving = drift, drift.dot(normal)
+        start_rate = before.dot(normal) - curving
+        start_gap = contact.gap - (start_rate + curving / 2) * (1 - theta) * time
+
+        room, constraint.allowance = contact.gap, 0.0
+        _, speed = arrival_of(contact, a, b, start_gap, start_rate)
+        is_impact = speed > 0 and speed > min_impact_speed(contact, a, b, dt)
+        if is_impact and timed_impacts and start_gap > 0:
+            constraint.allowance = prediction_error(a, b, speed, time)
+            room += constraint.allowance
+        elif contact.normal_impulse > 0 or start_gap < CLOSED_GAP * slop_of(a, b):
+            room -= CLOSED_GAP * slop_of(a, b)
+        # The contact must not end with a velocity out of an overlap, which would add energy.
+        constraint.bias = min(-room / (theta * time) - curving / 2, -curving)
+        if is_impact and not timed_impacts and constraint.restitution > 0:
+            closes = relative_velocity(constraint, a, b).dot(normal) < constraint.bias
+            if closes and -start_rate > restitution_threshold(contact, a, b, dt):
+                constraint.bias = -constraint.restitution * start_rate
+
         constraint.friction = friction_coefficient(constraint, a, b)
-        if with_restitution and final_gap < 0:
-            approach = -start_velocity(constraint, a, b).dot(constraint.normal)
-            if approach > RESTITUTION_THRESHOLD and constraint.restitution > 0:
-                constraint.bias = constraint.restitution * approach
+        pressing = load_of(pairs[constraint.pair], contacts) * time / dt
+        constraint.slip_bias = slip_bias(constraint, across(before, normal), pressing)
 
 
-@formula
-def time_left(a: Body, b: Body, dt: float) -> float:
-    """For how much of the step an impulse between two bodies can still move one of them."""
-    return dt - min(a.clock if is_dynamic(a) else dt, b.clock if is_dynamic(b) else dt)
+@inlined_formula
+def prediction_error(a: Body, b: Body, speed: float, time: float) -> float:
+    """m by which an impact may be found too late. The velocity solve must allow so much overlap.
+
+    Otherwise it would stop a part of the arrival, and that part would not bounce.
+    """
+    angle = rotation_rate(a, b) * time
+    arc = a.angular_velocity.length() * a.max_extent + b.angular_velocity.length() * b.max_extent
+    return min(slop_of(a, b), speed * time) + angle * (arc + speed) * time
+
+
+@inlined_formula
+def load_of(pair: Pair, contacts: Table[Contact]) -> float:
+    total = 0.0
+    for index in range(pair.first, pair.first + pair.size):
+        total += contacts[index].normal_impulse
+    return total
+
+
+@inlined_formula
+def slip_bias(constraint: ContactConstraint, slip: Vec3, pressing: float) -> Vec3:
+    """Friction opposes the mean slip of a substep, but must bring the final slip to 0, not beyond.
+
+    ``slip`` is that before the kick. So friction opposes the sum of the slips before and after,
+    less the part of the slip at the start that friction can stop within the substep.
+    """
+    at_start = slip - across(constraint.drift, constraint.normal)
+    if pressing > 0:
+        stoppable = 2 * constraint.friction * pressing / constraint.tangent_mass
+        at_start = clamp_to_disc(at_start, stoppable)
+    return at_start - slip
 
 
 @formula
@@ -119,8 +160,35 @@ def switch_to_dynamic_friction(system: System) -> bool:
             constraint = system.constraints[index]
             if constraint.friction > constraint.dynamic_friction and constraint.normal_impulse > 0:
                 a, b = system.bodies[constraint.a], system.bodies[constraint.b]
-                slip = across(relative_velocity(constraint, a, b), constraint.normal)
+                slip = across(residual_of(constraint, a, b), constraint.normal)
                 if slip.length() > max(MIN_SLIP_RATIO * island.error, MIN_SLIP):
                     constraint.friction = constraint.dynamic_friction
                     island.pending = any_switched = True
     return any_switched
+
+
+@kernel
+def store_results(
+    system: System,
+    islands: Islands,
+    bodies: Table[Body],
+    pairs: Table[Pair],
+    contacts: Table[Contact],
+    dt: float,
+    theta: float,
+) -> None:
+    """Also take each gap to the end of the substep, and note what supports each body."""
+    for index in islands.bodies:
+        body = bodies[index]
+        if body.awake and is_dynamic(body):
+            island, body.support = islands.table[body.island], ZERO
+            body.settled, body.velocity_error = island.settled, error_bound(island)
+            if island.stop > island.start:
+                body.support = (system.bodies[index].velocity - body.velocity) / body.substep
+    store_impulses(system, bodies, contacts, dt)
+    store_velocities(system, bodies, pairs)
+    for constraint in system.constraints:
+        a, b = system.bodies[constraint.a], system.bodies[constraint.b]
+        rate = (relative_velocity(constraint, a, b) + constraint.drift / 2.0).dot(constraint.normal)
+        time = theta * substep_of(bodies[constraint.a], bodies[constraint.b])
+        contacts[constraint.contact].gap += rate * time

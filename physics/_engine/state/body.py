@@ -7,7 +7,7 @@ from physics.geometry.shapes.table import PosedShape, ShapeTable
 from physics.maths.matrix import Mat3
 from physics.maths.pose import Pose
 from physics.maths.quaternion import Quat
-from physics.maths.vector import Vec3
+from physics.maths.vector import ZERO, Vec3
 from physics.mechanics.inertia import world_inertia
 
 # m of overlap that a resting pair may keep, so that its contact is not lost and found in each step.
@@ -15,6 +15,8 @@ SLOP = 5e-4
 # A fraction of the inner radius. A small body has a smaller slop, so that its overlap stays
 # invisible.
 SLOP_FRACTION = 0.01
+# m/s. No solve is more exact than this.
+MIN_VELOCITY_ERROR = 1e-5
 
 
 class Body(Record):
@@ -26,14 +28,17 @@ class Body(Record):
     dirty: bool  # It has moved, so its axes, inverse inertia, AABBs and contacts need an update.
     trigger: bool
     island: int  # Its row in the latest table of islands
+    in_pile: bool  # Its island is too large to take substeps as a whole.
 
     # Motion
-    clock: float  # s into the step that impacts have advanced it to. `move` sets it back to 0.
-    next_impact: float  # s into the step, or infinite. Valid only in the rounds of impacts.
+    clock: float  # s into the step that substeps have advanced it to
+    next_event: float  # s into the step at which its next substep must end, or infinite
+    substep: float  # s: the length of its latest substep, which is usually the whole step
     position: Vec3  # Of its centre, which for a dynamic body is the centre of mass
     velocity: Vec3
     angular_velocity: Vec3
     acceleration: Vec3  # In free flight
+    support: Vec3  # The acceleration that its contacts added in its last substep
     orientation: Quat
     axes: Mat3  # Its own x, y and z directions, as rows
 
@@ -70,20 +75,41 @@ class Body(Record):
     # Forces for the next step
     force: Vec3
     torque: Vec3
+    recent_forces: Mat3  # Those that a program applied in the last three steps, the latest first
+    recent_torques: Mat3
+    unused_forces: int  # How many changes between those have not been used: see `forces`
+    unused_torques: int
 
     # History
-    start_velocity: Vec3  # Before this step's forces and contact impulses
+    start_velocity: Vec3  # Before this substep's forces and contact impulses
     start_angular_velocity: Vec3
     previous_position: Vec3  # One step ago, for interpolation
     previous_orientation: Quat
     still_time: float  # s for which it has been nearly at rest
     settled: bool  # This and the next are copies from its island, which lasts for only one step.
-    unconverged_steps: int
+    velocity_error: float  # m/s by which the last solve may have left its velocity wrong
 
 
 @formula
 def is_dynamic(body: Body) -> bool:
     return body.inverse_mass > 0
+
+
+@formula
+def is_supported(body: Body) -> bool:
+    return body.support != ZERO
+
+
+@formula
+def expected_acceleration(body: Body) -> Vec3:
+    """For predictions. A body that contacts push is taken to keep its velocity."""
+    return ZERO if is_supported(body) else body.acceleration
+
+
+@formula
+def velocity_error(a: Body, b: Body) -> float:
+    """m/s. A slower relative motion may be only an error of the solver."""
+    return max(a.velocity_error, b.velocity_error, MIN_VELOCITY_ERROR)
 
 
 @formula

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from physics._compile import formula
 from physics._engine.state.body import Body, invalidate_contacts, is_dynamic
 from physics._engine.state.state import State
 from physics.geometry.shapes.basic import Shape
@@ -22,7 +23,7 @@ def append_body(state: State, shape: Shape, mass: float, kind: str) -> Body:
 
     body = state.bodies[len(state.bodies) - 1]
     body.enabled, body.trigger = True, kind == "trigger"
-    body.mass, body.inner_radius = mass, math.inf
+    body.mass, body.inner_radius, body.next_event = mass, math.inf, math.inf
     if kind == "dynamic":
         unit_inertia = shape.inertia(1.0)
         body.inverse_mass, body.inner_radius = 1 / mass, shape._inner_radius
@@ -72,13 +73,19 @@ def set_pose(body: Body, pose: Pose) -> None:
 def mark_teleported(body: Body) -> None:
     """A body has been put at a pose that it did not travel to."""
     body.previous_position, body.previous_orientation = body.position, body.orientation
-    body.dirty = True
+    body.dirty, body.support = True, ZERO
     invalidate_contacts(body)
     wake(body)
 
 
 def wake(body: Body) -> None:
     if body.enabled:
+        body.awake, body.still_time = True, 0.0
+
+
+@formula
+def wake_if_asleep(body: Body) -> None:
+    if not body.awake:
         body.awake, body.still_time = True, 0.0
 
 

@@ -1,6 +1,6 @@
 """The rows of a world's other tables. Vectors are in the world's frame."""
 
-from physics._compile import Record
+from physics._compile import Record, formula
 from physics.maths.quaternion import Quat
 from physics.maths.vector import Vec3
 
@@ -15,12 +15,20 @@ class Pair(Record):
     capacity: int  # The rows that are reserved for it there
     analytic: bool  # Its two shapes have a collision formula of their own, and need no GJK.
     logged: bool  # Its impulses of this step are in the impulse log, and not in its contacts.
+    covered: bool  # The internal-edge filter has removed some of its contacts.
     depth: float  # m of overlap before the step's impacts: see `set_start_depth`
     impact_time: float  # s into the step, or infinite. These two are valid in the impact rounds.
     impact_speed: float
+    unresolved_speed: float  # The approach that this step's last impact of the pair failed to stop
     travel: float  # The sum of the bodies' `travel` when its contacts were found
     revision: int  # The same for their `revision`
     separating_axis: Vec3  # From the last search of the general narrow phase, or zero
+
+
+@formula
+def may_touch(pair: Pair) -> bool:
+    """A covered pair has no contact yet, but may be the floor by the middle of the step."""
+    return pair.size > 0 or pair.covered
 
 
 class Contact(Record):
@@ -36,7 +44,15 @@ class Contact(Record):
     friction_impulse: Vec3
     leaf_a: int  # The convex part of each body. Only the general narrow phase reads these.
     leaf_b: int
-    bounces: bool  # It arrived fast enough for restitution. Valid only within one impact.
+    predicted: bool  # It was found at a later pose than the present one.
+
+    # At the start of the substep
+    touched: bool
+    start_rate: float  # The normal velocity
+    start_slip: Vec3
+    followed: (
+        bool  # It was found at the middle pose, and has the above from a contact that touched.
+    )
 
 
 class ContactReport(Record):

@@ -12,6 +12,9 @@ from physics.geometry.shapes.basic import Shape
 from physics.geometry.shapes.convex import Feature
 from physics.geometry.shapes.table import Part, ShapeTable
 
+# For a kernel that takes a shape table, in a world whose shapes need none.
+NO_SHAPES = ShapeTable(Table(Node), Table(Part), Table(Feature))
+
 
 class MergedShapes:
     def __init__(self) -> None:

@@ -1,9 +1,9 @@
 """All that a world keeps from one step to the next."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from physics._compile import Table, integers
+from physics._compile import Integers, Table, integers
 from physics._engine.state.body import Body
 from physics._engine.state.records import Contact, ContactReport, Pair, Waypoint
 from physics._engine.state.scratch import Scratch
@@ -15,6 +15,15 @@ from physics.maths.vector import Vec3
 
 # Takes a body's index, a position and a velocity. Returns the force on the body in that state.
 ForceField: TypeAlias = Callable[[int, Vec3, Vec3], Vec3]
+
+END = -1  # In place of a link, at the end of a list
+
+
+class PairLists(NamedTuple):
+    """A linked list of its pairs for each body. Links 2i and 2i + 1 stand for pair i."""
+
+    heads: Integers
+    next: Integers
 
 
 class State:
@@ -32,6 +41,7 @@ class State:
 
         self.pairs = Table(Pair)
         self.pair_keys = integers(0)  # Each pair's two bodies as one number, for a quick search
+        self.pair_lists = PairLists(integers(0), integers(0))
         self.pairs_outdated = False  # The broad phase must run before the pairs are used.
         self.contacts = Table(Contact)
         self.contacts_used = 0

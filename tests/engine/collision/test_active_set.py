@@ -5,7 +5,7 @@ import pytest
 
 from physics import Box, Material, Plane, Sphere, World, scenes
 from physics._engine.collision.active_set import active_set_of, whole_world
-from physics._engine.solver import impact_order, islands, position_correction
+from physics._engine.solver import islands, schedule
 
 
 def tiled_floor(restitution):
@@ -42,7 +42,7 @@ def check_against_the_whole_world(build, stage_module, monkeypatch):
 @pytest.mark.parametrize("restitution", [0.0, 0.7])
 @pytest.mark.parametrize("build", [scenes.mixed_rain, scenes.tower, scenes.mesh_bowl, tiled_floor])
 def test_the_active_set_of_the_impacts_changes_no_bit(build, restitution, monkeypatch):
-    check_against_the_whole_world(lambda: build(restitution=restitution), impact_order, monkeypatch)
+    check_against_the_whole_world(lambda: build(restitution=restitution), schedule, monkeypatch)
 
 
 def spinning_rods():
@@ -57,8 +57,8 @@ def spinning_rods():
     return world
 
 
-def test_colliding_only_the_fast_rotating_bodies_again_changes_no_bit(monkeypatch):
-    check_against_the_whole_world(spinning_rods, position_correction, monkeypatch)
+def test_the_active_set_of_the_substeps_changes_no_bit(monkeypatch):
+    check_against_the_whole_world(spinning_rods, schedule, monkeypatch)
 
 
 def test_a_pair_that_has_parted_is_no_longer_taken_to_be_logged():

@@ -94,7 +94,7 @@ def test_a_sleeping_body_that_is_taken_away_ends_its_contact_and_its_visit(way):
 
 
 def test_a_body_removed_while_it_lands_still_begins_before_it_ends():
-    world, _ = with_floor(gravity=(0, 0, 0))
+    world, _ = with_floor(gravity=(0, 0, 0), solver=solvers.Accurate(timed_impacts=False))
     ball = world.add(BALL, position=(0, 0.54, 0), velocity=(0, -3, 0))
     assert run(world, DT) == ()
     assert len(world.contacts) == 1
@@ -243,7 +243,7 @@ def test_any_shape_lands_on_a_mesh_with_one_begin_and_all_its_momentum(name):
     floor = world.add(MESHES["floor"], kind="static")
     height = 0.13 - bounding_box(shape, Pose()).lower.y
     body = world.add(shape, mass=2, position=(0.1, height, 0.2), velocity=(0, -3, 0))
-    begin = run(world, 4 * DT)[0]
+    begin = run(world, 3 * DT)[0]
     assert (begin.kind, begin.bodies) == ("contact_begin", (floor, body))
     assert kinds(world.events).count("contact_begin") == 1
     assert begin.impulse == pytest.approx(2 * (body.velocity - (0, -3, 0)), abs=0.02)

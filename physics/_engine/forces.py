@@ -1,0 +1,119 @@
+"""A program's forces. It can only sample them, and a sample from the wrong moment adds energy.
+
+A spring's force that is taken at the start of a step, and then held for the whole step, is always
+late by half a step. Such a spring swings wider and wider.
+"""
+
+from physics._compile import Table, formula, kernel
+from physics._engine.stages import stage
+from physics._engine.state.body import (
+    Body,
+    is_dynamic,
+    is_supported,
+    update_axes_and_inertia,
+    velocity_error,
+)
+from physics._engine.state.editing import wake
+from physics._engine.state.state import ForceField, State
+from physics.maths.matrix import Mat3
+from physics.maths.vector import ZERO, Vec3
+from physics.mechanics.dynamics import linear_acceleration
+from physics.mechanics.kinematics import orientation_after
+
+# The third difference of smooth samples, over their first. For a sine wave this is (ω·Δt)², for a
+# jump at least 2, and for samples that alternate 4.
+MAX_ROUGHNESS = 1.5
+
+
+def sample_field(state: State, field: ForceField) -> list[tuple[Body, Vec3]]:
+    """The field's force on each dynamic body, as it is now. A force wakes the body."""
+    forces = [
+        (body, field(index, body.position, body.velocity))
+        for index, body in enumerate(state.bodies)
+        if body.enabled and is_dynamic(body)
+    ]
+    for body, force in forces:
+        if any(force):
+            wake(body)
+    return forces
+
+
+@stage
+def add_force_field(state: State, field: ForceField) -> None:
+    """The field's forces at the start of the step."""
+    for body, force in sample_field(state, field):
+        body.force += force
+
+
+@stage
+def add_smooth_forces(state: State, field: ForceField | None) -> None:
+    """Treat both kinds of force to second order in the time step."""
+    forces = [] if field is None else _sample_at_middle(state, field)
+    complete_last_step(state.bodies, state.dt)
+    for body, force in forces:
+        body.force += force
+
+
+def _sample_at_middle(state: State, field: ForceField) -> list[tuple[Body, Vec3]]:
+    """All bodies are put at the middle of the step, since one's force may depend on another."""
+    table, half = state.bodies.array, state.dt / 2
+    saved = {name: table[name].copy() for name in ("position", "orientation", "velocity")}
+    try:
+        move_for_trial(state.bodies, half)
+        for body, force in sample_field(state, field):  # A force may depend on the velocity.
+            free = linear_acceleration(state.gravity, body.force + force, body.inverse_mass)
+            if body.awake:
+                body.velocity += (free + body.support) * half
+        return sample_field(state, field)
+    finally:
+        for name, column in saved.items():
+            table[name] = column
+
+
+@kernel
+def move_for_trial(bodies: Table[Body], time: float) -> None:
+    for body in bodies:
+        if body.awake:
+            body.position += body.velocity * time
+            body.orientation = orientation_after(body.orientation, body.angular_velocity, time)
+
+
+@kernel
+def complete_last_step(bodies: Table[Body], dt: float) -> None:
+    """Velocity Verlet: the last step should have had the mean of its force and this step's."""
+    for body in bodies:
+        if not body.awake:
+            continue
+        force, body.unused_forces = smooth_change(
+            body.force, body.recent_forces, body.unused_forces
+        )
+        torque, body.unused_torques = smooth_change(
+            body.torque, body.recent_torques, body.unused_torques
+        )
+        body.recent_forces = Mat3(body.force, body.recent_forces.x, body.recent_forces.y)
+        body.recent_torques = Mat3(body.torque, body.recent_torques.x, body.recent_torques.y)
+        if (force != ZERO or torque != ZERO) and not is_held(body):
+            update_axes_and_inertia(body)
+            body.velocity += force * (body.inverse_mass * dt / 2)
+            body.angular_velocity += body.inverse_inertia @ torque * (dt / 2)
+
+
+@formula
+def smooth_change(sample: Vec3, recent: Mat3, unused: int) -> tuple[Vec3, int]:
+    """The change of a force that is smooth, and how many steps' changes are still unused.
+
+    A force that jumps is meant to jump, so it acts exactly as it was given. Only four samples can
+    show that a force is smooth. Its first changes are therefore used late.
+    """
+    third_difference = sample - 3.0 * recent.x + 3.0 * recent.y - recent.z
+    if third_difference.length() >= MAX_ROUGHNESS * (recent.x - recent.y).length():
+        return ZERO, min(unused + 1, 2)
+    return sample - recent[unused], 0
+
+
+@formula
+def is_held(body: Body) -> bool:
+    """The contacts of such a body would have taken the change of the force."""
+    return is_supported(
+        body
+    ) and body.velocity.length() + body.angular_velocity.length() < velocity_error(body, body)
