@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from physics._engine.collision.active_set import ActiveSet, whole_world
-from physics._engine.collision.contacts import find_contacts, run_narrow_phase
+from physics._engine.collision.contacts import find_contacts
 from physics._engine.collision.internal_edges import filter_internal_edges
 from physics._engine.collision.speculative import CollisionSettings
 from physics._engine.forces import add_force_field, add_smooth_forces
@@ -16,7 +16,12 @@ from physics._engine.solver.position_correction import correct_positions
 from physics._engine.solver.schedule import plan_round
 from physics._engine.solver.sleep import end_step
 from physics._engine.solver.stopping import SolverSettings
-from physics._engine.solver.substep import begin_substep, end_substep, log_substep, update_axes
+from physics._engine.solver.substep import (
+    begin_substep,
+    end_substep,
+    find_middle_contacts,
+    log_substep,
+)
 from physics._engine.solver.velocities import solve_contacts
 from physics._engine.state.state import ForceField, State
 from physics._support import checks
@@ -26,9 +31,10 @@ from physics.solvers.base import Solver
 # velocity solve.
 MAX_ROUNDS = 8000
 
-# No relative tolerance, because an error in a bounce stays: a flat cube would leave spinning. The
-# iterations are enough for a body to bounce off one that is 300 times lighter and is on the floor.
-IMPACT_SETTINGS = SolverSettings(max_iterations=500, tolerance=1e-8)
+# Stricter, because an error in a bounce stays: a flat cube would leave spinning.
+IMPACT_SETTINGS = SolverSettings(
+    max_iterations=500, tolerance=1e-8, relative_tolerance=1e-5, min_work=2000
+)
 # At the settled tolerance a stack of 20 sways by about 0.1 mm. The rest is tuned on piles.
 VELOCITY_SETTINGS = SolverSettings(
     max_iterations=500,
@@ -111,12 +117,9 @@ class Accurate(Solver):
         theta = 0.5 if self.mean_velocity else 1.0  # The new velocity's share in the move
         outdated = begin_substep(state, ActiveSet(islands.bodies, islands.pairs), 1 - theta)
         move(state, islands.bodies, 1 - theta, self.gyroscopic)
-        update_axes(state.bodies, islands.bodies)
-        if len(outdated) > 0:
-            run_narrow_phase(
-                state, outdated, CollisionSettings(self._horizon(state), False, False, True)
-            )
-            filter_internal_edges(state, outdated, self.smooth_seams)
+        find_middle_contacts(
+            state, islands.bodies, outdated, self._horizon(state), self.smooth_seams
+        )
         add_forces(state, islands.bodies)
         system = solve_contacts(
             state, islands, self._settings.velocities, theta, self.warm_start, timed_impacts

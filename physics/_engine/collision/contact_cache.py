@@ -32,13 +32,13 @@ def has_moved(pair: Pair, a: Body, b: Body, contacts: Table[Contact], time: floa
 
     On one or two points a body can rock, and then the least change of an arm decides its motion.
     """
-    speed = a.velocity.length() + a.angular_velocity.length() * a.max_extent
-    speed += b.velocity.length() + b.angular_velocity.length() * b.max_extent
-    travel, slop = a.travel + b.travel - pair.travel + speed * time, slop_of(a, b)
-    touching = 0
+    travel = a.travel + b.travel - pair.travel + (a.max_speed + b.max_speed) * time
+    slop, touching = slop_of(a, b), 0
+    if not ROCKING_TOLERANCE * slop <= travel < slop:
+        return travel >= slop
     for index in range(pair.first, pair.first + pair.size):
         touching += contacts[index].gap < slop
-    return travel >= (slop if touching >= 3 else ROCKING_TOLERANCE * slop)
+    return touching < 3
 
 
 @formula

@@ -27,11 +27,12 @@ from physics.geometry.shapes.convex import as_primitive, support
 from physics.geometry.shapes.primitive import (
     COMPOUND,
     CURVED_KINDS,
+    MESH,
     SPHERE,
     Primitive,
     extent,
+    follow_normal,
     is_exact,
-    surface_displacement,
 )
 from physics.geometry.shapes.table import ShapeTable, part_at
 from physics.maths.vector import ZERO, Vec3
@@ -65,8 +66,9 @@ class Surface(NamedTuple):
     other_part: int
     inward: Vec3
     """The normal, pointing into the other body."""
-    point: Vec3
-    """On the other body."""
+
+
+NO_SURFACE = Surface(-1, -1, -1, ZERO)
 
 
 @stage
@@ -95,9 +97,11 @@ def filter_pairs(scene: Scene, updated: Integers) -> None:
 @inlined_formula
 def filter_contacts(scene: Scene, pair: Pair, own: int) -> None:
     """Remove contacts with an obstacle's side. Give those with its edge the plane of its top."""
+    last, down, depth = NO_SURFACE, ZERO, 0.0
     for row in range(pair.first + pair.size - 1, pair.first - 1, -1):
-        obstacle = surface_of(scene.bodies, pair, scene.contacts[row], own)
-        down, depth = find_cover(scene, own, obstacle)
+        obstacle = surface_of(pair, scene.contacts[row], own)
+        if obstacle != last:  # The points of one manifold have the same cover.
+            last, (down, depth) = obstacle, find_cover(scene, own, obstacle)
         if down == ZERO:
             continue
         pair.covered, pair.depth = True, max(pair.depth, depth)
@@ -109,12 +113,10 @@ def filter_contacts(scene: Scene, pair: Pair, own: int) -> None:
 
 
 @inlined_formula
-def surface_of(bodies: Table[Body], pair: Pair, contact: Contact, own: int) -> Surface:
+def surface_of(pair: Pair, contact: Contact, own: int) -> Surface:
     if own == pair.a:
-        point = bodies[pair.b].position + contact.arm_b
-        return Surface(contact.leaf_a, pair.b, contact.leaf_b, contact.normal, point)
-    point = bodies[pair.a].position + contact.arm_a
-    return Surface(contact.leaf_b, pair.a, contact.leaf_a, -contact.normal, point)
+        return Surface(contact.leaf_a, pair.b, contact.leaf_b, contact.normal)
+    return Surface(contact.leaf_b, pair.a, contact.leaf_a, -contact.normal)
 
 
 @inlined_formula
@@ -123,23 +125,27 @@ def find_cover(scene: Scene, own: int, obstacle: Surface) -> tuple[Vec3, float]:
 
     A floor is a contact that touches, or will within the step. The one with the least gap is taken.
     """
-    link, body = scene.lists.heads[own], scene.bodies[own]
-    other = scene.bodies[obstacle.other]
-    is_convex = is_exact(other.shape_kind)
-    down, least_gap, depth = ZERO, math.inf, 0.0
+    link, body, other = scene.lists.heads[own], scene.bodies[own], scene.bodies[obstacle.other]
+    is_convex, offset = other.shape_kind not in (COMPOUND, MESH), other.position - body.position
+    down, least_gap, depth, rejected = ZERO, math.inf, 0.0, obstacle
     while link != END:
         pair = scene.pairs[link // 2]
         for row in range(pair.first, pair.first + pair.size):
             contact = scene.contacts[row]
-            floor = surface_of(scene.bodies, pair, contact, own)
-            if is_convex and (other.position - floor.point).dot(floor.inward) < -slop_of(
-                body, body
-            ):
-                continue  # As nearly always, even the obstacle's centre is above this floor.
-            if contact.gap < least_gap and covers(scene, body, floor, obstacle):
-                a, b = scene.bodies[pair.a], scene.bodies[pair.b]
-                if min_gap(contact, a, b, scene.dt) < slop_of(a, b):
-                    down, least_gap, depth = floor.inward, contact.gap, pair.depth
+            floor = surface_of(pair, contact, own)
+            if floor == rejected or contact.gap >= least_gap:
+                continue
+            # Nearly always, even the obstacle's centre is above the floor. That is quick to see.
+            arm = contact.arm_a if own == pair.a else contact.arm_b
+            is_above = is_convex and (offset - arm).dot(floor.inward) < -slop_of(body, body)
+            if is_above or not covers(scene, body, floor, obstacle):
+                rejected = floor
+                if pair.analytic:  # Its other contacts have the same normal.
+                    break
+                continue
+            a, b = scene.bodies[pair.a], scene.bodies[pair.b]
+            if min_gap(contact, a, b, scene.dt) < slop_of(a, b):
+                down, least_gap, depth = floor.inward, contact.gap, pair.depth
         link = scene.lists.next[link]
     return down, depth
 
@@ -157,28 +163,38 @@ def covers(scene: Scene, body: Body, floor: Surface, obstacle: Surface) -> bool:
         return False
     if body.shape_kind == COMPOUND and floor.own_part != obstacle.own_part:
         return False
+    alignment = down.dot(inward)
+    if of_floor.shape_kind == SPHERE or not CEILING_COSINE < alignment < 1:
+        return False
     # A round body's normal tilts by any small amount as it nears an edge.
-    is_round = part_of(body, obstacle.own_part, scene.shapes).kind in CURVED_KINDS
-    if not CEILING_COSINE < down.dot(inward) < (1.0 if is_round else LEVEL_COSINE):
+    if (
+        alignment > LEVEL_COSINE
+        and part_of(body, obstacle.own_part, scene.shapes).kind not in CURVED_KINDS
+    ):
+        return False
+    if (of_obstacle.velocity - of_floor.velocity).length() >= RESTITUTION_THRESHOLD:
         return False
     step = abs(top_of(scene, obstacle, down) - top_of(scene, floor, down))
     return (
         step < slop_of(body, body)
-        and (of_obstacle.velocity - of_floor.velocity).length() < RESTITUTION_THRESHOLD
         # Each of two tiles may be nearly level with the other's plane. The better fit covers.
         and step
         <= abs(top_of(scene, obstacle, inward) - top_of(scene, floor, inward)) + HEIGHT_TOLERANCE
     )
 
 
-@formula
+@inlined_formula
 def top_of(scene: Scene, surface: Surface, down: Vec3) -> float:
     """point · down, at the highest point of the part that a surface belongs to."""
     body = scene.bodies[surface.other]
     if is_exact(body.shape_kind):
         return body.position.dot(down) - extent(primitive_of(body), -down)
-    shape = posed_shape_of(body, primitive_of(body), scene.shapes)
-    return support(part_at(shape, surface.other_part), -down).dot(down)
+    return support_of(body, surface.other_part, -down, scene.shapes).dot(down)
+
+
+@formula
+def support_of(body: Body, part: int, direction: Vec3, shapes: ShapeTable) -> Vec3:
+    return support(part_at(posed_shape_of(body, primitive_of(body), shapes), part), direction)
 
 
 @formula
@@ -196,7 +212,7 @@ def flatten_contact(
     body, other, is_a = scene.bodies[own], scene.bodies[obstacle.other], own < obstacle.other
     part = part_of(body, obstacle.own_part, scene.shapes)
     arm = contact.arm_a if is_a else contact.arm_b
-    arm += surface_displacement(part, obstacle.inward, down)
+    arm = follow_normal(part, body.position + arm, obstacle.inward, down) - body.position
     contact.gap = top_of(scene, obstacle, down) - (body.position + arm).dot(down)
     other_arm = body.position + arm + down * contact.gap - other.position
     contact.normal = down if is_a else -down

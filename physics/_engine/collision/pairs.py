@@ -71,8 +71,10 @@ def update_swept_aabbs(bodies: Table[Body], active_bodies: Integers, horizon: fl
             continue
         update_axes_and_inertia(body)
         time = max(horizon - body.clock, 0.0)
+        spin = body.angular_velocity.length()
+        body.max_speed = body.velocity.length() + spin * body.max_extent
         # However far a corner rotates, it moves by at most the diameter of its circle.
-        by_rotation = body.max_extent * min(body.angular_velocity.length() * time, 2.0)
+        by_rotation = body.max_extent * min(spin * time, 2.0)
         body.margin = by_rotation + body.acceleration.length() * time * time
         if horizon > 0 and is_dynamic(body):
             body.margin += SPECULATIVE_MARGIN * body.inner_radius

@@ -7,7 +7,12 @@ a near miss would be a hit, and a glancing blow would leave in the wrong directi
 import math
 
 from physics._compile import Table, formula, inlined_formula
-from physics._engine.collision.arrivals import arrival_of, contacts_expire, first_impact
+from physics._engine.collision.arrivals import (
+    arrival_of,
+    contacts_expire,
+    first_impact,
+    rotation_rate,
+)
 from physics._engine.collision.free_flight import gap_at, present_time
 from physics._engine.collision.speculative import (
     Collide,
@@ -35,33 +40,52 @@ def convex_contacts(
     """
     found = contacts_at(a, b, present_time(a, b), settings.horizon, collide, query)
     depth = 0.0 if found.is_ghost else max(-found.separation, 0.0)
-    if settings.time_of_impact and found.separation >= slop_of(a, b):
-        time, _ = first_impact(query.contacts, 0, found.size, a, b, settings.horizon, 0.0)
+    if settings.time_of_impact and found.size > 0 and found.separation >= slop_of(a, b):
+        time = first_sample(query.contacts, found.size, a, b, settings.horizon)
         if time < math.inf:
-            found = contacts_at_impact(a, b, found, settings.horizon, collide, query)
+            found = contacts_at_impact(a, b, found, time, settings.horizon, collide, query)
     return (0 if found.is_ghost else found.size), depth
 
 
 @inlined_formula
+def first_sample(contacts: Table[Contact], size: int, a: Body, b: Body, dt: float) -> float:
+    """The time at which two bodies that are apart should be collided next, or infinity.
+
+    A rotation may bring down a corner that has no contact yet. That shows at the last moment for
+    which the contacts are used. A pile has too many rotating pairs to look.
+    """
+    last = contacts_expire(a, b, dt)
+    if first_impact(contacts, 0, size, a, b, dt, 0.0)[0] < last:
+        return min(first_touch(contacts, size, a, b)[0], last)
+    arc = rotation_rate(a, b) * dt * min(a.inner_radius, b.inner_radius)
+    return last if arc > slop_of(a, b) and not (a.in_pile or b.in_pile) else math.inf
+
+
+@inlined_formula
 def contacts_at_impact(
-    a: Body, b: Body, found: ContactResult, horizon: float, collide: Collide[Query], query: Query
+    a: Body,
+    b: Body,
+    found: ContactResult,
+    sampled: float,
+    horizon: float,
+    collide: Collide[Query],
+    query: Query,
 ) -> ContactResult:
-    """Newton's method: predict the touch from the contacts, collide at that time, and repeat.
+    """Newton's method: collide at a time, predict the touch from those contacts, and repeat.
 
     No time is returned. The contacts have the normal and arms of the impact, and gaps that are
     taken back to the present. From those, ``first_impact`` finds the time again.
     """
-    now, last = present_time(a, b), contacts_expire(a, b, horizon)
-    sampled, distance = now, found.separation
+    now, last, distance = present_time(a, b), contacts_expire(a, b, horizon), found.separation
     tolerance = TIME_OF_IMPACT_TOLERANCE * slop_of(a, b)
-    for _ in range(MAX_ITERATIONS):  # If these run out, the last contacts are the best we have.
+    for iteration in range(1, MAX_ITERATIONS + 1):
+        found = contacts_at(a, b, sampled, horizon, collide, query)
         predicted, speed = first_touch(query.contacts, found.size, a, b)
-        if predicted >= last or abs(predicted - sampled) * speed < tolerance:
+        has_converged = predicted >= last or abs(predicted - sampled) * speed < tolerance
+        # If the method fails, substeps will come closer to the impact.
+        if has_converged or sampled == now or iteration == MAX_ITERATIONS:
             break
         sampled = predicted
-        found = contacts_at(a, b, sampled, horizon, collide, query)
-        if sampled == now:  # The method has failed. Substeps will come closer to the impact.
-            break
     for index in range(found.size):
         contact = query.contacts[index]
         contact.predicted = sampled > now

@@ -5,7 +5,8 @@ the normal velocity be at least ``bias``, with an impulse that only pushes. The 
 opposes the slip, and stays inside the friction cone.
 """
 
-from physics._compile import Record, formula, inlined_formula
+from physics._compile import Record, Table, formula, inlined_formula
+from physics._engine.constraints.row import Row, point_jacobian, prepare_row
 from physics._engine.constraints.solver_body import SolverBody
 from physics._engine.state.body import Body, is_dynamic
 from physics._engine.state.records import Contact
@@ -23,6 +24,7 @@ from physics.mechanics.kinematics import point_velocity
 
 # m/s. Static friction applies to a contact that slips more slowly at the start of a step.
 STATIC_FRICTION_SPEED = 1e-3
+ROWS_PER_CONTACT = 3
 
 
 class ContactConstraint(Record):
@@ -211,3 +213,29 @@ def least_tangent_mass(constraint: ContactConstraint, a: Body, b: Body) -> float
     a_v, b_v = responses(constraint, a, b, v)
     uu, uv, vv = (a_u + b_u).dot(u), (a_u + b_u).dot(v), (a_v + b_v).dot(v)
     return 2 / (uu + vv + sqrt((uu - vv) * (uu - vv) + 4 * uv * uv))
+
+
+@formula
+def contact_to_rows(constraint: ContactConstraint, rows: Table[Row], first: int) -> None:
+    """A contact as general rows: one for its normal, and a block of two for its friction."""
+    normal, tangent = constraint.normal, perpendicular(constraint.normal)
+    wanted, impulse = normal * constraint.bias + constraint.slip_bias, total_impulse(constraint)
+    directions = normal, tangent, normal.cross(tangent)
+    for index in range(ROWS_PER_CONTACT):
+        row, direction = rows[first + index], directions[index]
+        jacobian = point_jacobian(direction, constraint.arm_a, constraint.arm_b)
+        prepare_row(
+            row, constraint.a, constraint.b, jacobian, wanted.dot(direction), impulse.dot(direction)
+        )
+        if index == 0:
+            row.lower = constraint.rebound_impulse
+        else:
+            row.normal_row, row.friction = first, constraint.friction
+
+
+@formula
+def contact_from_rows(constraint: ContactConstraint, rows: Table[Row], first: int) -> None:
+    pressing, along, sideways = rows[first], rows[first + 1], rows[first + 2]
+    constraint.normal_impulse = max(pressing.impulse - constraint.rebound_impulse, 0.0)
+    constraint.friction_impulse = along.jacobian.linear * along.impulse
+    constraint.friction_impulse += sideways.jacobian.linear * sideways.impulse

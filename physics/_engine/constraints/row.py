@@ -1,19 +1,26 @@
 """The general constraint: one row of the Jacobian, with bounds on its impulse.
 
-A row asks for J·v + compliance · impulse = bias. If that needs an impulse outside the bounds, the
-impulse stays at the bound. A contact's normal is a row with the bounds 0 and infinity.
+A row asks for J·v + compliance · impulse = bias. If that needs an impulse outside its bounds, the
+impulse stays at the bound. So a contact's normal is a row with the bounds 0 and infinity, a motor
+would be one with two finite bounds, and a spring one with a compliance.
+
+Friction is a block of two rows. Their impulses are bounded together, by the friction cone.
 """
 
+import math
 from typing import NamedTuple
 
-from physics._compile import formula
+from physics._compile import Record, formula
+from physics._engine.constraints.solver_body import SolverBody
 from physics.maths.vector import Vec3
+
+NO_ROW = -1
 
 
 class Jacobian(NamedTuple):
     """How fast a constraint changes with the velocities of two bodies, a and b.
 
-    A constraint does not change if both bodies translate together, so a's linear part is -linear.
+    It does not change if both bodies translate together, so the linear part of a is -linear.
     """
 
     linear: Vec3
@@ -21,7 +28,49 @@ class Jacobian(NamedTuple):
     angular_b: Vec3
 
 
+class Row(Record):
+    a: int
+    b: int
+    jacobian: Jacobian
+    bias: float
+    compliance: float  # 0 for a rigid constraint
+    lower: float
+    upper: float
+    impulse: float  # Accumulated. It has been applied to the bodies.
+
+    # For a row of friction. Otherwise `normal_row` is NO_ROW.
+    normal_row: int  # The block's two rows come directly after this one.
+    friction: float
+
+
 @formula
 def point_jacobian(direction: Vec3, arm_a: Vec3, arm_b: Vec3) -> Jacobian:
     """For the velocity of a point of b, less that of a point of a, along a direction."""
     return Jacobian(direction, direction.cross(arm_a), arm_b.cross(direction))
+
+
+@formula
+def prepare_row(row: Row, a: int, b: int, jacobian: Jacobian, bias: float, impulse: float) -> None:
+    """A rigid row with no bounds. The caller then sets what differs from that."""
+    row.a, row.b, row.jacobian, row.bias, row.impulse = a, b, jacobian, bias, impulse
+    row.compliance, row.lower, row.upper = 0.0, -math.inf, math.inf
+    row.normal_row, row.friction = NO_ROW, 0.0
+
+
+@formula
+def row_residual(row: Row, a: SolverBody, b: SolverBody) -> float:
+    linear, angular_a, angular_b = row.jacobian
+    rate = linear.dot(b.velocity - a.velocity)
+    rate += angular_a.dot(a.angular_velocity) + angular_b.dot(b.angular_velocity)
+    return rate + row.compliance * row.impulse - row.bias
+
+
+@formula
+def apply_row_impulse(row: Row, a: SolverBody, b: SolverBody, impulse: float) -> None:
+    """The bodies get Jᵀ times the impulse."""
+    linear, angular_a, angular_b = row.jacobian
+    row.impulse += impulse
+    a.velocity -= linear * (impulse * a.inverse_mass)
+    b.velocity += linear * (impulse * b.inverse_mass)
+    a.angular_velocity += a.inverse_inertia @ angular_a * impulse
+    b.angular_velocity += b.inverse_inertia @ angular_b * impulse

@@ -8,20 +8,27 @@ import math
 from typing import NamedTuple
 
 from physics._compile import Table, formula, inlined_formula, kernel
-from physics._engine.constraints.contact import solve_contact
+from physics._engine.constraints.contact import (
+    ROWS_PER_CONTACT,
+    contact_from_rows,
+    contact_to_rows,
+    solve_contact,
+)
 from physics._engine.solver.conjugate_gradient import (
     SearchRow,
     conjugate_gradient_step,
     start_search,
 )
-from physics._engine.solver.direct import DirectTables, direct_tables, solve_directly
+from physics._engine.solver.direct import DirectTables, direct_tables, solve_rows
 from physics._engine.solver.islands import MAX_SMALL_ISLAND, Island
 from physics._engine.solver.stopping import SolverSettings, should_stop
 from physics._engine.solver.system import System
 from physics._engine.state.state import State
 
 # A small island that has not converged after so many iterations gets a direct solve.
-ITERATIONS_BEFORE_DIRECT = 16
+ITERATIONS_BEFORE_DIRECT = 100
+# The most contacts that a direct solve has room for.
+MAX_DIRECT_CONTACTS = 1000
 
 
 class SolverTables(NamedTuple):
@@ -33,7 +40,11 @@ class SolverTables(NamedTuple):
 
 def solver_tables(state: State, system: System) -> SolverTables:
     count = len(system.constraints)
-    return SolverTables(state.scratch.table(SearchRow, count), direct_tables(state, count))
+    small = min(count, MAX_DIRECT_CONTACTS)
+    return SolverTables(
+        state.scratch.table(SearchRow, count),
+        direct_tables(state.scratch, ROWS_PER_CONTACT * small),
+    )
 
 
 def solve(state: State, system: System, settings: SolverSettings) -> None:
@@ -56,6 +67,7 @@ def solve_island(
     if settings.accelerated:
         start_search(system, tables.searches, island)
     for iteration in range(1, settings.max_iterations + 1):
+        island.its += 1  # DBG
         # One fixed order favours one side of a tall stack, which then starts to sway.
         backwards = settings.symmetric and iteration % 2 == 0
         island.error, rms_error = iterate(system, island, backwards, settings.pyramid_friction)
@@ -65,12 +77,33 @@ def solve_island(
             island.settled = iteration <= 2
             return
         if settings.accelerated and iteration < settings.max_iterations:
-            if iteration == ITERATIONS_BEFORE_DIRECT and island.body_count <= MAX_SMALL_ISLAND:
+            if iteration == ITERATIONS_BEFORE_DIRECT and is_small(island):
                 solve_directly(system, tables.direct, island, settings.tolerance)
                 start_search(system, tables.searches, island)
             else:
                 conjugate_gradient_step(system, tables.searches, island)
     island.settled = False
+
+
+@formula
+def is_small(island: Island) -> bool:
+    return (
+        island.body_count <= MAX_SMALL_ISLAND and island.stop - island.start <= MAX_DIRECT_CONTACTS
+    )
+
+
+@formula
+def solve_directly(system: System, tables: DirectTables, island: Island, tolerance: float) -> None:
+    count = island.stop - island.start
+    for index in range(count):
+        contact_to_rows(
+            system.constraints[island.start + index], tables.rows, ROWS_PER_CONTACT * index
+        )
+    solve_rows(system.bodies, tables, ROWS_PER_CONTACT * count, tolerance)
+    for index in range(count):
+        contact_from_rows(
+            system.constraints[island.start + index], tables.rows, ROWS_PER_CONTACT * index
+        )
 
 
 @inlined_formula

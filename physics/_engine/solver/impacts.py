@@ -13,7 +13,7 @@ from physics._engine.constraints.contact import total_impulse
 from physics._engine.reporting.events import record_waypoints
 from physics._engine.solver.gauss_seidel import SolverTables, solve_islands, solver_tables
 from physics._engine.solver.islands import Island, build_islands
-from physics._engine.solver.stopping import SolverSettings
+from physics._engine.solver.stopping import SolverSettings, measure_islands
 from physics._engine.solver.system import System, prepare_system, store_velocities, touches
 from physics._engine.stages import stage
 from physics._engine.state.body import (
@@ -53,6 +53,7 @@ def resolve_impacts(state: State, colliding: ActiveSet, settings: SolverSettings
     absorbed = state.scratch.table(Compression, len(system.islands))
     log.reuse(len(log) + len(system.constraints))
     tables = solver_tables(state, system)
+    measure_islands(bodies, islands)
     solve_impacts(
         system, bodies, pairs, contacts, starts, absorbed, tables, log, settings, state.dt
     )
@@ -88,8 +89,10 @@ def select_pairs(
             colliding.pairs[count] = index
             count += 1
     for index in colliding.bodies:
-        bodies[index].dirty = True
-        invalidate_contacts(bodies[index])
+        body = bodies[index]
+        body.start_velocity, body.start_angular_velocity = body.velocity, body.angular_velocity
+        body.dirty = True
+        invalidate_contacts(body)
     return count
 
 

@@ -33,6 +33,10 @@ class Island(Record):
     error: float  # m/s: the largest change of a constraint in the last iteration
     settled: bool  # Its last solve, of velocities or of positions, took two iterations at most.
     body_count: int
+    least_mass: float
+    greatest_mass: float
+    its: int  # DBG
+    newton: int  # DBG
     velocity_sum: Vec3
     squared_speed_sum: float
 
@@ -99,7 +103,12 @@ def link_islands(
             count += 1
         else:  # A parent has a lower index, so it has its island already.
             bodies[index].island = bodies[parents[index]].island
-        islands[bodies[index].island].body_count += 1
+        island, mass = islands[bodies[index].island], bodies[index].mass
+        island.body_count += 1
+        island.least_mass, island.greatest_mass = (
+            min(island.least_mass, mass),
+            max(island.greatest_mass, mass),
+        )
     return count
 
 
@@ -117,6 +126,8 @@ def initialise_island(island: Island) -> None:
     island.start = island.stop = island.body_count = 0
     island.pending = island.awake = island.grounded = island.driven = False
     island.settled = True
+    island.its = island.newton = 0  # DBG
+    island.least_mass, island.greatest_mass = math.inf, 0.0
     island.still_time, island.error = math.inf, 0.0
     island.velocity_sum, island.squared_speed_sum = ZERO, 0.0
 

@@ -12,11 +12,17 @@ import numpy as np
 
 from physics._compile import Integers, Table, formula, inlined_formula, integers, kernel
 from physics._engine.collision.active_set import ActiveSet, active_set_of
-from physics._engine.collision.arrivals import contacts_expire, first_impact
+from physics._engine.collision.arrivals import RESTITUTION_THRESHOLD, contacts_expire, first_impact
 from physics._engine.collision.time_of_impact import TIME_OF_IMPACT_TOLERANCE
 from physics._engine.solver.islands import MAX_SMALL_ISLAND
 from physics._engine.stages import stage
-from physics._engine.state.body import Body, is_dynamic, slop_of
+from physics._engine.state.body import (
+    Body,
+    expected_acceleration,
+    is_dynamic,
+    slop_of,
+    velocity_error,
+)
 from physics._engine.state.editing import wake_if_asleep
 from physics._engine.state.records import Contact, Pair, may_touch
 from physics._engine.state.state import END, PairLists, State
@@ -72,7 +78,7 @@ def time_events(
         pair = pairs[index]
         pair.impact_time = math.inf
         a, b = bodies[pair.a], bodies[pair.b]
-        if pair.size == 0 or not (a.awake or b.awake):
+        if pair.size == 0 or not (a.awake or b.awake) or are_at_rest(a, b):
             continue
         if timed_impacts:
             # An approach that the last solve failed to stop must not come again for ever.
@@ -86,6 +92,12 @@ def time_events(
                 bodies[own].next_event = min(bodies[own].next_event, time)
                 roles[own], any_event = UNPLANNED, True
     return any_event
+
+
+@inlined_formula
+def are_at_rest(a: Body, b: Body) -> bool:
+    is_slow = a.max_speed + b.max_speed < min(velocity_error(a, b), RESTITUTION_THRESHOLD)
+    return is_slow and expected_acceleration(a) == expected_acceleration(b)
 
 
 @kernel

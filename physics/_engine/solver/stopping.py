@@ -6,8 +6,8 @@ compared with its motion, but always gets a minimum of work.
 
 from typing import NamedTuple
 
-from physics._compile import Table, formula
-from physics._engine.solver.islands import Island, Islands
+from physics._compile import Table, formula, kernel
+from physics._engine.solver.islands import MAX_SMALL_ISLAND, Island, Islands
 from physics._engine.state.body import Body
 from physics.maths.scalar import sqrt
 
@@ -52,6 +52,9 @@ def should_stop(
         return False
     # The root mean square, since the largest error grows with the number of constraints.
     motion = internal_motion(island) - VISIBLE_MOTION
+    if island.body_count <= MAX_SMALL_ISLAND:
+        # An iteration changes a heavy body's velocity little, even where that is far from right.
+        rms_error *= island.greatest_mass / island.least_mass
     return rms_error <= settings.relative_tolerance * iterations * motion
 
 
@@ -71,7 +74,7 @@ def internal_motion(island: Island) -> float:
     return sqrt(max(island.squared_speed_sum - common, 0.0) / island.body_count)
 
 
-@formula
+@kernel
 def measure_islands(bodies: Table[Body], islands: Islands) -> None:
     """Gather from the bodies what ``should_stop`` needs to know of each island."""
     for index in islands.bodies:

@@ -8,12 +8,16 @@ import math
 
 from physics._compile import Integers, Table, inlined_formula, integers, kernel
 from physics._engine.collision.active_set import ActiveSet
-from physics._engine.collision.arrivals import impact_of
+from physics._engine.collision.arrivals import RESTITUTION_THRESHOLD, impact_of
 from physics._engine.collision.contact_cache import has_moved
+from physics._engine.collision.contacts import run_narrow_phase
 from physics._engine.collision.free_flight import gap_at, present_time
+from physics._engine.collision.internal_edges import filter_internal_edges
+from physics._engine.collision.speculative import CollisionSettings
 from physics._engine.constraints.contact import total_impulse
 from physics._engine.reporting.contacts import fill_report
 from physics._engine.solver.system import System, share_of_step
+from physics._engine.stages import stage
 from physics._engine.state.body import (
     Body,
     invalidate_contacts,
@@ -58,8 +62,11 @@ def extrapolate_to_kick(
             contact = contacts[row]
             gap, rate = gap_at(contact, a, b, now)
             closes = gap + rate * substep_of(a, b) < slop_of(a, b) and not contact.predicted
-            contact.touched = gap < slop_of(a, b) and not contact.predicted
-            touches |= contact.touched or (closes and impact_of(contact, a, b, dt)[0] == math.inf)
+            is_near = gap < slop_of(a, b) and not contact.predicted
+            contact.touched = is_near and (
+                contact.normal_impulse > 0 or abs(rate) < RESTITUTION_THRESHOLD
+            )
+            touches |= is_near or (closes and impact_of(contact, a, b, dt)[0] == math.inf)
             contact.gap, contact.followed, contact.start_rate = gap + rate * time, False, rate
             contact.start_slip = across(relative_velocity(contact, a, b), contact.normal)
         if time > 0 and (touches or pair.covered) and has_moved(pair, a, b, contacts, 2 * time):
@@ -76,6 +83,31 @@ def extrapolate_to_kick(
 def substep_of(a: Body, b: Body) -> float:
     """A pair's substep begins at the later of its two clocks."""
     return min(a.substep, b.substep)
+
+
+@stage
+def find_middle_contacts(
+    state: State, chosen: Integers, outdated: Integers, horizon: float, between_bodies: bool
+) -> None:
+    """The ``chosen`` bodies have moved to the kick. Collide the ``outdated`` pairs again there."""
+    update_axes(state.bodies, chosen)
+    if len(outdated) > 0:
+        run_narrow_phase(state, outdated, CollisionSettings(horizon, False, False, follow=True))
+        filter_internal_edges(state, outdated, between_bodies)
+        bring_gaps_to_kick(state.bodies, state.pairs, state.contacts, outdated)
+
+
+@kernel
+def bring_gaps_to_kick(
+    bodies: Table[Body], pairs: Table[Pair], contacts: Table[Contact], outdated: Integers
+) -> None:
+    """The narrow phase gives gaps for the present poses, and one body's clock may be behind."""
+    for index in outdated:
+        pair = pairs[index]
+        a, b = bodies[pair.a], bodies[pair.b]
+        if a.clock != b.clock:
+            for row in range(pair.first, pair.first + pair.size):
+                contacts[row].gap = gap_at(contacts[row], a, b, present_time(a, b))[0]
 
 
 @kernel

@@ -100,18 +100,21 @@ def set_velocity_bias(
 
         room, constraint.allowance = contact.gap, 0.0
         _, speed = arrival_of(contact, a, b, start_gap, start_rate)
-        is_impact = speed > 0 and speed > min_impact_speed(contact, a, b, dt)
-        if is_impact and timed_impacts and start_gap > 0:
-            constraint.allowance = prediction_error(a, b, speed, time)
+        is_new = speed > 2 * pairs[constraint.pair].unresolved_speed
+        is_impact = is_new and speed > min_impact_speed(contact, a, b, dt)
+        if is_impact and timed_impacts:
+            constraint.allowance = min(slop_of(a, b), speed * time)
+            if constraint.restitution > 0:
+                constraint.allowance += rotation_error(a, b, speed, time)
             room += constraint.allowance
         elif contact.normal_impulse > 0 or start_gap < CLOSED_GAP * slop_of(a, b):
             room -= CLOSED_GAP * slop_of(a, b)
         # The contact must not end with a velocity out of an overlap, which would add energy.
         constraint.bias = min(-room / (theta * time) - curving / 2, -curving)
-        if is_impact and not timed_impacts and constraint.restitution > 0:
+        if is_impact and constraint.restitution > 0:
             closes = relative_velocity(constraint, a, b).dot(normal) < constraint.bias
             if closes and -start_rate > restitution_threshold(contact, a, b, dt):
-                constraint.bias = -constraint.restitution * start_rate
+                constraint.bias = -constraint.restitution * start_rate - curving
 
         constraint.friction = friction_coefficient(constraint, a, b)
         pressing = load_of(pairs[constraint.pair], contacts) * time / dt
@@ -119,14 +122,10 @@ def set_velocity_bias(
 
 
 @inlined_formula
-def prediction_error(a: Body, b: Body, speed: float, time: float) -> float:
-    """m by which an impact may be found too late. The velocity solve must allow so much overlap.
-
-    Otherwise it would stop a part of the arrival, and that part would not bounce.
-    """
-    angle = rotation_rate(a, b) * time
+def rotation_error(a: Body, b: Body, speed: float, time: float) -> float:
+    """m by which a gap may differ from its straight-line prediction."""
     arc = a.angular_velocity.length() * a.max_extent + b.angular_velocity.length() * b.max_extent
-    return min(slop_of(a, b), speed * time) + angle * (arc + speed) * time
+    return rotation_rate(a, b) * time * (arc + speed) * time / 2
 
 
 @inlined_formula

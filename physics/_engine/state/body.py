@@ -68,6 +68,7 @@ class Body(Record):
     ignores: int  # One bit for each layer
     travel: float  # m that its corners may have moved in all, by `move` and split impulses
     revision: int  # Counts all other changes of pose: see `invalidate_contacts`.
+    max_speed: float  # m/s of its fastest corner, as of its last swept AABB
     margin: float  # m by which its points may leave a straight line in the rest of the step
     swept_aabb: AABB  # Contains it for the rest of the step.
     fat_aabb: AABB  # The larger box that the broad phase last saw

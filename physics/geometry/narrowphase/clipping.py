@@ -32,7 +32,7 @@ from physics.geometry.shapes.primitive import (
     CYLINDER,
     PLANE,
     SPHERE,
-    surface_displacement,
+    follow_normal,
 )
 from physics.maths.scalar import clamp, sign
 from physics.maths.vector import ZERO, Vec3, across, lerp
@@ -205,9 +205,9 @@ def set_witness_point(
     On a curved surface the point must move with the normal. Otherwise the normal impulse would have
     a torque that slows a rolling body.
     """
-    on_a = witness.on_a + surface_displacement(as_primitive(a), witness.normal, normal)
+    on_a = follow_normal(as_primitive(a), witness.on_a, witness.normal, normal)
     on_b = witness.on_a + witness.normal * witness.separation
-    on_b += surface_displacement(as_primitive(b), -witness.normal, -normal)
+    on_b = follow_normal(as_primitive(b), on_b, -witness.normal, -normal)
     point.gap = (on_b - on_a).dot(normal)
     point.position = on_a if curvature_radius(a) > 0 else on_b - normal * point.gap
 

@@ -26,7 +26,7 @@ from physics.geometry.shapes.convex import (
     core_support,
     triangle_normal,
 )
-from physics.geometry.shapes.primitive import CAPSULE, CYLINDER, surface_displacement
+from physics.geometry.shapes.primitive import CAPSULE, CYLINDER, follow_normal
 from physics.geometry.shapes.table import PosedShape, next_leaf, part_at
 from physics.maths.scalar import clamp
 from physics.maths.vector import ZERO, Vec3
@@ -121,13 +121,11 @@ def with_face_normal(
     face: Vec3, triangle: Convex, body: Convex, manifold: Manifold, points: Table[ManifoldPoint]
 ) -> Manifold:
     """Give a manifold the triangle's face normal, but let no point penetrate more than before."""
-    displacement, min_gap = (
-        surface_displacement(as_primitive(body), -manifold.normal, -face),
-        math.inf,
-    )
+    min_gap = math.inf
     for index in range(manifold.size):
         point = points[index]
-        on_body = point.position + manifold.normal * point.gap + displacement
+        on_body = point.position + manifold.normal * point.gap
+        on_body = follow_normal(as_primitive(body), on_body, -manifold.normal, -face)
         point.gap = max((on_body - triangle.position).dot(face), min(point.gap, 0.0))
         point.position, min_gap = on_body - face * point.gap, min(min_gap, point.gap)
     return Manifold(face, min_gap, manifold.size)

@@ -55,15 +55,17 @@ def box_support(box: Primitive, direction: Vec3) -> Vec3:
 
 
 @formula
-def surface_displacement(primitive: Primitive, start: Vec3, end: Vec3) -> Vec3:
-    """How far a point on a curved surface moves when its normal goes from ``start`` to ``end``."""
-    displacement = (end - start) * primitive.radius
+def follow_normal(primitive: Primitive, point: Vec3, start: Vec3, end: Vec3) -> Vec3:
+    """Where a point of a curved surface goes when its normal turns from ``start`` to ``end``."""
     if primitive.kind == CYLINDER:
-        before, after = across(start, primitive.axes.y), across(end, primitive.axes.y)
+        axis = primitive.axes.y
+        before, after = across(start, axis), across(end, axis)
         # Otherwise a normal belongs to a flat cap.
         if min(before.dot(before), after.dot(after)) > 0.5:
-            displacement = (after.normalised() - before.normalised()) * primitive.half_size.x
-    return displacement
+            # Found anew, since GJK's point is not exact. A wheel would feel the error as a bump.
+            on_axis = primitive.position + axis * (point - primitive.position).dot(axis)
+            return on_axis + after.normalised() * primitive.half_size.x
+    return point + (end - start) * primitive.radius
 
 
 @formula

@@ -3,6 +3,8 @@
 import math
 
 from physics._compile import Record, Table, formula
+from physics.maths.matrix import Mat3
+from physics.maths.vector import Vec3
 
 
 class Entry(Record):
@@ -34,3 +36,28 @@ def solve_symmetric(matrix: Table[Entry], vector: Table[Entry], size: int) -> No
         vector[row].value /= matrix[row * size + row].value
         for k in range(row):
             vector[k].value -= matrix[row * size + k].value * vector[row].value
+
+
+@formula
+def clear(entries: Table[Entry], count: int) -> None:
+    for index in range(count):
+        entries[index].value = 0.0
+
+
+@formula
+def read_vector(entries: Table[Entry], start: int) -> Vec3:
+    return Vec3(entries[start].value, entries[start + 1].value, entries[start + 2].value)
+
+
+@formula
+def add_vector(entries: Table[Entry], start: int, vector: Vec3) -> None:
+    entries[start].value += vector.x
+    entries[start + 1].value += vector.y
+    entries[start + 2].value += vector.z
+
+
+@formula
+def add_block(matrix: Table[Entry], size: int, row: int, column: int, block: Mat3) -> None:
+    """``row`` and ``column`` count blocks of 3 × 3 entries."""
+    for index in range(3):
+        add_vector(matrix, (3 * row + index) * size + 3 * column, block[index])
