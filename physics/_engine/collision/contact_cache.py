@@ -3,7 +3,7 @@
 import math
 
 from physics._compile import Table, formula, inlined_formula, kernel
-from physics._engine.state.body import Body, slop_of
+from physics._engine.state.body import Body, slop_of, velocity_error
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.geometry.narrowphase.boxes import ALIGNED_COSINE
@@ -31,10 +31,11 @@ def has_moved(pair: Pair, a: Body, b: Body, contacts: Table[Contact], time: floa
     """Whether, after a further ``time``, the bodies will be too far from where they were collided.
 
     On one or two points a body can rock, and then the least change of an arm decides its motion.
+    Such a pair may move only as far as the solver's error would take it.
     """
     travel = a.travel + b.travel - pair.travel + (a.max_speed + b.max_speed) * time
     slop, touching = slop_of(a, b), 0
-    if not ROCKING_TOLERANCE * slop <= travel < slop:
+    if travel >= slop or travel < max(ROCKING_TOLERANCE * slop, velocity_error(a, b) * time):
         return travel >= slop
     for index in range(pair.first, pair.first + pair.size):
         touching += contacts[index].gap < slop

@@ -12,17 +12,17 @@ contact's normal, so the rule holds for walls too.
            v down: the floor's normal
 """
 
-import math
 from typing import NamedTuple
 
-from physics._compile import Integers, Table, formula, inlined_formula, kernel
+from physics._compile import Integers, Record, Table, formula, inlined_formula, integers, kernel
 from physics._engine.collision.arrivals import RESTITUTION_THRESHOLD
 from physics._engine.collision.free_flight import min_gap
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic, posed_shape_of, primitive_of, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.shape_table import NO_SHAPES
-from physics._engine.state.state import END, PairLists, State
+from physics._engine.state.state import END, State
+from physics.broadphase.pairs import pair_of_key
 from physics.geometry.shapes.convex import as_primitive, support
 from physics.geometry.shapes.primitive import (
     COMPOUND,
@@ -46,16 +46,7 @@ SIDE_COSINE = 0.707
 CEILING_COSINE = -0.5
 # m by which rounding can make two equal heights differ.
 HEIGHT_TOLERANCE = 1e-10
-
-
-class Scene(NamedTuple):
-    bodies: Table[Body]
-    pairs: Table[Pair]
-    contacts: Table[Contact]
-    lists: PairLists
-    shapes: ShapeTable
-    dt: float
-    between_bodies: bool
+NOT_NEEDED = -2  # In place of the head of a body's list of floors
 
 
 class Surface(NamedTuple):
@@ -71,42 +62,107 @@ class Surface(NamedTuple):
 NO_SURFACE = Surface(-1, -1, -1, ZERO)
 
 
+class Floor(Record):
+    """A surface that a body touches, or will touch within the step."""
+
+    own_part: int
+    other: int
+    other_part: int
+    down: Vec3
+    level: float  # point · down, for the body's point
+    gap: float
+    depth: float
+    next: int
+
+
+class Scene(NamedTuple):
+    bodies: Table[Body]
+    pairs: Table[Pair]
+    contacts: Table[Contact]
+    shapes: ShapeTable
+    dt: float
+    between_bodies: bool
+
+
 @stage
 def filter_internal_edges(state: State, updated: Integers, between_bodies: bool) -> None:
     """Correct or remove the new contacts that are with internal edges.
 
     Without ``between_bodies``, only the edges between the parts of one compound count.
     """
-    if not between_bodies and state.general_shapes == 0:
+    if len(updated) == 0 or not (between_bodies or state.general_shapes > 0):
         return
-    tables = state.bodies, state.pairs, state.contacts
     shapes = state.shape_table() if state.general_shapes > 0 else NO_SHAPES
-    filter_pairs(Scene(*tables, state.pair_lists, shapes, state.dt, between_bodies), updated)
+    tables = state.bodies, state.pairs, state.contacts
+    scene = Scene(*tables, shapes, state.dt, between_bodies)
+    floors = state.scratch.table(Floor, 2 * state.contacts_used)
+    filter_pairs(scene, state.pair_keys, updated, integers(len(state.bodies)), floors)
 
 
 @kernel
-def filter_pairs(scene: Scene, updated: Integers) -> None:
+def filter_pairs(
+    scene: Scene, keys: Integers, updated: Integers, heads: Integers, floors: Table[Floor]
+) -> None:
+    """``heads`` and ``floors`` are room for a linked list of floors for each body."""
+    for index in range(len(heads)):
+        heads[index] = NOT_NEEDED
     for index in updated:
         pair = scene.pairs[index]
-        for own, other in ((pair.a, pair.b), (pair.b, pair.a)):
-            may_be_tile = pair.size > 0 and scene.bodies[other].shape_kind != SPHERE
-            if may_be_tile and is_dynamic(scene.bodies[own]):
-                filter_contacts(scene, pair, own)
+        for own in (pair.a, pair.b):
+            if may_meet_tile(scene.bodies, pair, own):
+                heads[own] = END
+    count = 0
+    for index in range(len(keys)):  # A floor's contacts need not be new.
+        for own in pair_of_key(keys[index]):
+            if heads[own] != NOT_NEEDED and may_meet_tile(scene.bodies, scene.pairs[index], own):
+                count = add_floors(scene, scene.pairs[index], own, heads, floors, count)
+    for index in updated:
+        pair = scene.pairs[index]
+        for own in (pair.a, pair.b):
+            if heads[own] >= 0 and may_meet_tile(scene.bodies, pair, own):
+                filter_contacts(scene, pair, own, floors, heads[own])
 
 
 @inlined_formula
-def filter_contacts(scene: Scene, pair: Pair, own: int) -> None:
+def may_meet_tile(bodies: Table[Body], pair: Pair, own: int) -> bool:
+    """A sphere has no side that could be flush with another."""
+    other = pair.a + pair.b - own
+    return pair.size > 0 and bodies[other].shape_kind != SPHERE and is_dynamic(bodies[own])
+
+
+@inlined_formula
+def add_floors(
+    scene: Scene, pair: Pair, own: int, heads: Integers, floors: Table[Floor], count: int
+) -> int:
+    """Add to a body's list the floors that one of its pairs has. Returns the new count."""
+    a, b, last = scene.bodies[pair.a], scene.bodies[pair.b], NO_SURFACE
+    for row in range(pair.first, pair.first + pair.size):
+        contact, slop = scene.contacts[row], slop_of(a, b)
+        surface = surface_of(pair, contact, own)
+        if surface != last and (contact.gap < slop or min_gap(contact, a, b, scene.dt) < slop):
+            floor, last = floors[count], surface
+            floor.own_part, floor.other, floor.other_part, floor.down = surface
+            point = a.position + contact.arm_a if own == pair.a else b.position + contact.arm_b
+            floor.level, floor.gap, floor.depth = point.dot(floor.down), contact.gap, pair.depth
+            floor.next, heads[own] = heads[own], count
+            count += 1
+    return count
+
+
+@inlined_formula
+def filter_contacts(scene: Scene, pair: Pair, own: int, floors: Table[Floor], head: int) -> None:
     """Remove contacts with an obstacle's side. Give those with its edge the plane of its top."""
-    last, down, depth = NO_SURFACE, ZERO, 0.0
+    last, cover = NO_SURFACE, END
     for row in range(pair.first + pair.size - 1, pair.first - 1, -1):
         obstacle = surface_of(pair, scene.contacts[row], own)
         if obstacle != last:  # The points of one manifold have the same cover.
-            last, (down, depth) = obstacle, find_cover(scene, own, obstacle)
-        if down == ZERO:
+            last, cover = obstacle, find_cover(scene, scene.bodies[own], obstacle, floors, head)
+        if cover == END:
             continue
-        pair.covered, pair.depth = True, max(pair.depth, depth)
-        if obstacle.inward.dot(down) >= SIDE_COSINE:
-            flatten_contact(scene, scene.contacts[row], own, obstacle, down)
+        floor = floors[cover]
+        pair.covered, pair.depth = True, max(pair.depth, floor.depth)
+        if obstacle.inward.dot(floor.down) >= SIDE_COSINE:
+            flatten_contact(scene, scene.contacts[row], own, obstacle, floor.down)
         else:
             pair.size -= 1
             scene.contacts[row] = scene.contacts[pair.first + pair.size]
@@ -120,34 +176,21 @@ def surface_of(pair: Pair, contact: Contact, own: int) -> Surface:
 
 
 @inlined_formula
-def find_cover(scene: Scene, own: int, obstacle: Surface) -> tuple[Vec3, float]:
-    """The normal of a floor that covers an obstacle, or zero, and the body's depth in that floor.
-
-    A floor is a contact that touches, or will within the step. The one with the least gap is taken.
-    """
-    link, body, other = scene.lists.heads[own], scene.bodies[own], scene.bodies[obstacle.other]
-    is_convex, offset = other.shape_kind not in (COMPOUND, MESH), other.position - body.position
-    down, least_gap, depth, rejected = ZERO, math.inf, 0.0, obstacle
-    while link != END:
-        pair = scene.pairs[link // 2]
-        for row in range(pair.first, pair.first + pair.size):
-            contact = scene.contacts[row]
-            floor = surface_of(pair, contact, own)
-            if floor == rejected or contact.gap >= least_gap:
-                continue
-            # Nearly always, even the obstacle's centre is above the floor. That is quick to see.
-            arm = contact.arm_a if own == pair.a else contact.arm_b
-            is_above = is_convex and (offset - arm).dot(floor.inward) < -slop_of(body, body)
-            if is_above or not covers(scene, body, floor, obstacle):
-                rejected = floor
-                if pair.analytic:  # Its other contacts have the same normal.
-                    break
-                continue
-            a, b = scene.bodies[pair.a], scene.bodies[pair.b]
-            if min_gap(contact, a, b, scene.dt) < slop_of(a, b):
-                down, least_gap, depth = floor.inward, contact.gap, pair.depth
-        link = scene.lists.next[link]
-    return down, depth
+def find_cover(
+    scene: Scene, body: Body, obstacle: Surface, floors: Table[Floor], index: int
+) -> int:
+    """Of the floors in a list that cover an obstacle, the one with the least gap, or ``END``."""
+    other, best = scene.bodies[obstacle.other], END
+    is_convex = other.shape_kind not in (COMPOUND, MESH)
+    while index != END:
+        floor = floors[index]
+        # Nearly always, even the obstacle's centre is above the floor. That is quick to see.
+        is_above = is_convex and other.position.dot(floor.down) < floor.level - slop_of(body, body)
+        if not is_above and (best == END or floor.gap < floors[best].gap):
+            surface = Surface(floor.own_part, floor.other, floor.other_part, floor.down)
+            best = index if covers(scene, body, surface, obstacle) else best
+        index = floor.next
+    return best
 
 
 @inlined_formula
@@ -164,7 +207,7 @@ def covers(scene: Scene, body: Body, floor: Surface, obstacle: Surface) -> bool:
     if body.shape_kind == COMPOUND and floor.own_part != obstacle.own_part:
         return False
     alignment = down.dot(inward)
-    if of_floor.shape_kind == SPHERE or not CEILING_COSINE < alignment < 1:
+    if not CEILING_COSINE < alignment < 1:
         return False
     # A round body's normal tilts by any small amount as it nears an edge.
     if (

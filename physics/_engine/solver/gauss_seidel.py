@@ -64,7 +64,8 @@ def solve_islands(system: System, tables: SolverTables, settings: SolverSettings
 def solve_island(
     system: System, tables: SolverTables, island: Island, settings: SolverSettings
 ) -> None:
-    if settings.accelerated:
+    searching = settings.accelerated and not island.settled  # A settled one seldom needs it.
+    if searching:
         start_search(system, tables.searches, island)
     for iteration in range(1, settings.max_iterations + 1):
         island.its += 1  # DBG
@@ -79,9 +80,12 @@ def solve_island(
         if settings.accelerated and iteration < settings.max_iterations:
             if iteration == ITERATIONS_BEFORE_DIRECT and is_small(island):
                 solve_directly(system, tables.direct, island, settings.tolerance)
-                start_search(system, tables.searches, island)
-            else:
+                searching = False
+            if searching:
                 conjugate_gradient_step(system, tables.searches, island)
+            else:
+                start_search(system, tables.searches, island)
+                searching = True
     island.settled = False
 
 

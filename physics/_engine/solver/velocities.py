@@ -25,7 +25,7 @@ from physics._engine.solver.system import (
     warm_start,
 )
 from physics._engine.stages import stage
-from physics._engine.state.body import Body, is_dynamic, slop_of
+from physics._engine.state.body import MIN_VELOCITY_ERROR, Body, is_dynamic, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO, Vec3, across
@@ -100,7 +100,7 @@ def set_velocity_bias(
 
         room, constraint.allowance = contact.gap, 0.0
         _, speed = arrival_of(contact, a, b, start_gap, start_rate)
-        is_new = speed > 2 * pairs[constraint.pair].unresolved_speed
+        is_new = speed > max(2 * pairs[constraint.pair].unresolved_speed, MIN_VELOCITY_ERROR)
         is_impact = is_new and speed > min_impact_speed(contact, a, b, dt)
         if is_impact and timed_impacts:
             constraint.allowance = min(slop_of(a, b), speed * time)
