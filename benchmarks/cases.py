@@ -196,7 +196,7 @@ class Case:
         return math.inf if any(map(math.isnan, ratios)) else max(ratios)
 
 
-def _case(title: str, experiment: Callable, *limits: tuple[float, str], **options: float) -> Case:
+def case(title: str, experiment: Callable, *limits: tuple[float, str], **options: float) -> Case:
     return Case(title, partial(experiment, **options), limits)
 
 
@@ -205,27 +205,25 @@ _TWO_FRICTIONS = {"static": 0.6, "dynamic": 0.4}
 _ONE_FRICTION = {"static": 0.5, "dynamic": 0.5}
 
 CASES = {
-    "fall": _case("Fall for 1 s: gt²/2", fall, (1e-9, "m")),
-    "bounce": _case("Ball, 11 heights × 3 restitutions: peak e²h", bounce, _EXACT),
-    "endless_bounce": _case("Ball, e = 1: 20th peak h", endless_bounce, _EXACT),
-    "flat_drop": _case("Cube dropped flat: h/4; no spin", flat_drop, _EXACT, (1e-4, "rad/s")),
-    "hold_25": _case("25° slope, 10 s: no creep", creep, _NO_CREEP, degrees=25, **_ONE_FRICTION),
-    "hold_30": _case("30°, μs 0.6, μk 0.4: none", creep, _NO_CREEP, degrees=30, **_TWO_FRICTIONS),
-    "slide_35": _case("35°: g(sin θ − μ cos θ)", slide_down, _EXACT, degrees=35, **_ONE_FRICTION),
-    "slide_32": _case(
-        "32°, μs 0.6, μk 0.4: same", slide_down, _EXACT, degrees=32, **_TWO_FRICTIONS
-    ),
-    "stop": _case(
+    "fall": case("Fall for 1 s: gt²/2", fall, (1e-9, "m")),
+    "bounce": case("Ball, 11 heights × 3 restitutions: peak e²h", bounce, _EXACT),
+    "endless_bounce": case("Ball, e = 1: 20th peak h", endless_bounce, _EXACT),
+    "flat_drop": case("Cube dropped flat: h/4; no spin", flat_drop, _EXACT, (1e-4, "rad/s")),
+    "hold_25": case("25° slope, 10 s: no creep", creep, _NO_CREEP, degrees=25, **_ONE_FRICTION),
+    "hold_30": case("30°, μs 0.6, μk 0.4: none", creep, _NO_CREEP, degrees=30, **_TWO_FRICTIONS),
+    "slide_35": case("35°: g(sin θ − μ cos θ)", slide_down, _EXACT, degrees=35, **_ONE_FRICTION),
+    "slide_32": case("32°, μs 0.6, μk 0.4: same", slide_down, _EXACT, degrees=32, **_TWO_FRICTIONS),
+    "stop": case(
         "Cube at 5 m/s stops at v²/2μg; straight", slide_to_rest, (5e-4, "%"), (1e-4, "m")
     ),
-    "roll": _case("Ball at 5 m/s rolls at 5/7 of it", start_rolling, _EXACT),
-    "free_spin": _case("Free box, 60 s: momentum; energy", free_spin, (1e-8, "%"), (1e-8, "%")),
-    "cradle": _case("Cradle of 5: only the last moves", cradle, (1e-6, "m/s")),
-    "stack_10": _case("Stack of 10, 60 s: still", stack_stands, (5e-4, "m"), height=10),
-    "stack_20": _case("Stack of 20, 60 s: still", stack_stands, (1e-3, "m"), height=20),
-    "pyramid": _case("Pyramid of 210, 60 s: still", pyramid_stands, (1e-2, "m")),
-    "ratio_100": _case("100 kg on 1 kg, 10 s: still", heavy_on_light, (1e-4, "m"), ratio=100),
-    "ratio_1000": _case("1000 kg on 1 kg, 10 s: still", heavy_on_light, (1e-3, "m"), ratio=1000),
-    "overlap": _case("Half-overlapped cubes: apart; at rest", overlap, (1e-3, "m"), (1e-3, "m/s")),
-    "bullet": _case("Ball at 200 m/s off a 2 cm wall: 100 m/s", bullet, _EXACT),
+    "roll": case("Ball at 5 m/s rolls at 5/7 of it", start_rolling, _EXACT),
+    "free_spin": case("Free box, 60 s: momentum; energy", free_spin, (1e-8, "%"), (1e-8, "%")),
+    "cradle": case("Cradle of 5: only the last moves", cradle, (1e-6, "m/s")),
+    "stack_10": case("Stack of 10, 60 s: still", stack_stands, (5e-4, "m"), height=10),
+    "stack_20": case("Stack of 20, 60 s: still", stack_stands, (1e-3, "m"), height=20),
+    "pyramid": case("Pyramid of 210, 60 s: still", pyramid_stands, (1e-2, "m")),
+    "ratio_100": case("100 kg on 1 kg, 10 s: still", heavy_on_light, (1e-4, "m"), ratio=100),
+    "ratio_1000": case("1000 kg on 1 kg, 10 s: still", heavy_on_light, (1e-3, "m"), ratio=1000),
+    "overlap": case("Half-overlapped cubes: apart; at rest", overlap, (1e-3, "m"), (1e-3, "m/s")),
+    "bullet": case("Ball at 200 m/s off a 2 cm wall: 100 m/s", bullet, _EXACT),
 }

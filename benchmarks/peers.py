@@ -1,12 +1,13 @@
 """Other engines behind the same few calls, each set up as a careful user would.
 
-``careful`` picks the settings for accuracy; without it they are those for speed. All run on one
-thread, with no sleeping and no damping as far as they let us say so.
+With no options, a peer has its settings for speed. Its ``settings`` are those tried for accuracy.
+All run on one thread, with no sleeping and no damping as far as they let us say so.
 """
 
 import importlib.util
 import math
 from dataclasses import replace
+from typing import ClassVar
 
 from benchmarks.scene import STEP, Motion, Part, Scene
 from physics import Quat, Vec3
@@ -34,17 +35,26 @@ class PyBullet:
     """Maximal coordinates and full warm starting. Careful: 50 iterations, else 10."""
 
     module = "pybullet"
+    settings: ClassVar = {
+        "a": {"careful": True},
+        "b": {"careful": True, "substeps": 4},
+        "c": {"careful": True, "substeps": 4, "continuous": True},
+    }
 
-    def __init__(self, scene: Scene, careful: bool = False) -> None:
+    def __init__(
+        self, scene: Scene, careful: bool = False, substeps: int = 1, continuous: bool = False
+    ) -> None:
         import pybullet
 
-        self.dt, self.api = STEP, pybullet
+        self.dt, self.api, self.substeps, self.continuous = STEP, pybullet, substeps, continuous
         if not pybullet.isConnected():
             pybullet.connect(pybullet.DIRECT)
         pybullet.resetSimulation()
         pybullet.setGravity(0, -scene.gravity, 0)
         pybullet.setPhysicsEngineParameter(
-            fixedTimeStep=STEP, numSolverIterations=50 if careful else 10, warmStartingFactor=1.0
+            fixedTimeStep=STEP / substeps,
+            numSolverIterations=50 if careful else 10,
+            warmStartingFactor=1.0,
         )
         self.bodies = [self._add(_without_plane(part), scene) for part in scene.parts]
 
@@ -65,11 +75,14 @@ class PyBullet:
             angularDamping=0,
             activationState=api.ACTIVATION_STATE_DISABLE_SLEEPING,
         )
+        if self.continuous and part.mass:
+            api.changeDynamics(body, -1, ccdSweptSphereRadius=part.radius or min(part.size) / 2)
         api.resetBaseVelocity(body, part.velocity, part.spin)
         return body
 
     def step(self) -> None:
-        self.api.stepSimulation()
+        for _ in range(self.substeps):
+            self.api.stepSimulation()
 
     def motion(self, part: int) -> Motion:
         body = self.bodies[part]
@@ -85,14 +98,16 @@ class Jolt:
     """
 
     module = "culverin"
+    settings: ClassVar = {"a": {"careful": True}, "b": {"careful": True, "substeps": 4}}
 
-    def __init__(self, scene: Scene, careful: bool = False) -> None:
+    def __init__(self, scene: Scene, careful: bool = False, substeps: int = 1) -> None:
         import culverin
 
         settings = {"gravity": (0, -scene.gravity, 0), "num_threads": 1}
         if careful:
             settings["penetration_slop"] = 5e-4
         self.dt, self.steps, self.world = STEP, 0, culverin.PhysicsWorld(settings=settings)
+        self.substeps = substeps
         self.bodies = [self._add(culverin, part, scene, careful) for part in scene.parts]
         self.dynamic_bodies = [
             b for b, part in zip(self.bodies, scene.parts, strict=True) if part.mass
@@ -122,7 +137,8 @@ class Jolt:
         if self.steps % 20 == 0:  # It would fall asleep after 30.
             for body in self.dynamic_bodies:
                 self.world.activate(body)
-        self.world.step(STEP)
+        for _ in range(self.substeps):
+            self.world.step(STEP / self.substeps)
 
     def motion(self, part: int) -> Motion:
         body = self.bodies[part]
@@ -139,8 +155,20 @@ class MuJoCo:
     """
 
     module = "mujoco"
+    settings: ClassVar = {
+        "a": {"careful": True},
+        "b": {"careful": True, "integrator": "RK4"},
+        "c": {"careful": True, "substeps": 8},
+        "d": {"careful": True, "substeps": 8, "integrator": "RK4"},
+    }
 
-    def __init__(self, scene: Scene, careful: bool = False) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        careful: bool = False,
+        substeps: int = 1,
+        integrator: str = "implicitfast",
+    ) -> None:
         import mujoco
 
         e = scene.restitution
@@ -150,11 +178,12 @@ class MuJoCo:
         )
         if careful and len(scene.parts) < 30:  # Its cost grows with the square of the contacts.
             solver += ' noslip_iterations="5"'
-        rate = 1 / (2 * STEP)  # rad/s: its manual's limit for a stable contact
-        self.dt, self.api = STEP, mujoco
+        rate = substeps / (2 * STEP)  # rad/s: its manual's limit for a stable contact
+        self.dt, self.api, self.substeps = STEP, mujoco, substeps
         self.model = mujoco.MjModel.from_xml_string(
-            f'<mujoco><size memory="1G"/><option timestep="{STEP}" gravity="0 {-scene.gravity} 0" '
-            f'integrator="implicitfast" cone="elliptic" {solver}/>'
+            f'<mujoco><size memory="1G"/><option timestep="{STEP / substeps}" '
+            f'gravity="0 {-scene.gravity} 0" '
+            f'integrator="{integrator}" cone="elliptic" {solver}/>'
             f'<default><geom {contact} friction="{scene.dynamic_friction} 0 0" '
             f'solref="{-rate * rate} {-2 * damping * rate}"/></default>'
             f"<worldbody>{''.join(map(self._xml, scene.parts))}</worldbody></mujoco>"
@@ -183,7 +212,7 @@ class MuJoCo:
         )
 
     def step(self) -> None:
-        self.api.mj_step(self.model, self.data)
+        self.api.mj_step(self.model, self.data, self.substeps)
 
     def motion(self, part: int) -> Motion:
         if not (fixed := self.parts[part]).mass:

@@ -4,7 +4,10 @@ A spring's force that is taken at the start of a step, and then held for the who
 late by half a step. Such a spring swings wider and wider.
 """
 
+from typing import NamedTuple
+
 from physics._compile import Table, formula, kernel
+from physics._engine.integration import displace
 from physics._engine.stages import stage
 from physics._engine.state.body import (
     Body,
@@ -23,6 +26,14 @@ from physics.mechanics.kinematics import orientation_after
 # The third difference of smooth samples, over their first. For a sine wave this is (ω·Δt)², for a
 # jump at least 2, and for samples that alternate 4.
 MAX_ROUGHNESS = 1.5
+
+
+class Change(NamedTuple):
+    change: Vec3
+    """Since the last sample that was used."""
+    overdue: Vec3
+    """The sum of the changes that are used late, each times the steps by which it is late."""
+    unused: int
 
 
 def sample_field(state: State, field: ForceField) -> list[tuple[Body, Vec3]]:
@@ -84,31 +95,32 @@ def complete_last_step(bodies: Table[Body], dt: float) -> None:
     for body in bodies:
         if not body.awake:
             continue
-        force, body.unused_forces = smooth_change(
-            body.force, body.recent_forces, body.unused_forces
-        )
-        torque, body.unused_torques = smooth_change(
-            body.torque, body.recent_torques, body.unused_torques
-        )
+        force = smooth_change(body.force, body.recent_forces, body.unused_forces)
+        torque = smooth_change(body.torque, body.recent_torques, body.unused_torques)
+        body.unused_forces, body.unused_torques = force.unused, torque.unused
         body.recent_forces = Mat3(body.force, body.recent_forces.x, body.recent_forces.y)
         body.recent_torques = Mat3(body.torque, body.recent_torques.x, body.recent_torques.y)
-        if (force != ZERO or torque != ZERO) and not is_held(body):
+        if (force.change != ZERO or torque.change != ZERO) and not is_held(body):
             update_axes_and_inertia(body)
-            body.velocity += force * (body.inverse_mass * dt / 2)
-            body.angular_velocity += body.inverse_inertia @ torque * (dt / 2)
+            linear, angular = body.inverse_mass * dt / 2, body.inverse_inertia * (dt / 2)
+            body.velocity += force.change * linear
+            body.angular_velocity += angular @ torque.change
+            displace(body, force.overdue * (linear * dt), angular @ torque.overdue * dt)
 
 
 @formula
-def smooth_change(sample: Vec3, recent: Mat3, unused: int) -> tuple[Vec3, int]:
-    """The change of a force that is smooth, and how many steps' changes are still unused.
+def smooth_change(sample: Vec3, recent: Mat3, unused: int) -> Change:
+    """A force that jumps is meant to jump, and acts exactly as it was given.
 
-    A force that jumps is meant to jump, so it acts exactly as it was given. Only four samples can
-    show that a force is smooth. Its first changes are therefore used late.
+    Only four samples can show that a force is smooth, so its first two changes are used late.
     """
     third_difference = sample - 3.0 * recent.x + 3.0 * recent.y - recent.z
     if third_difference.length() >= MAX_ROUGHNESS * (recent.x - recent.y).length():
-        return ZERO, min(unused + 1, 2)
-    return sample - recent[unused], 0
+        return Change(ZERO, ZERO, min(unused + 1, 2))
+    overdue = ZERO
+    for index in range(unused):
+        overdue += recent[index] - recent[unused]
+    return Change(sample - recent[unused], overdue, 0)
 
 
 @formula

@@ -1,12 +1,13 @@
 """Integration: forces change the velocities (``add_forces``), and those the poses (``move``)."""
 
-from physics._compile import Integers, Table, inlined_formula, kernel
+from physics._compile import Integers, Table, formula, inlined_formula, kernel
 from physics._engine.blow_up import check_for_blow_up
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic, update_axes_and_inertia
 from physics._engine.state.state import State
+from physics.maths.scalar import sqrt
 from physics.maths.vector import ZERO, Vec3
-from physics.mechanics.dynamics import linear_acceleration
+from physics.mechanics.dynamics import linear_acceleration, spin_energy
 from physics.mechanics.integrators import drift, kick
 from physics.mechanics.kinematics import orientation_after
 from physics.mechanics.tumbling import tumble
@@ -76,3 +77,19 @@ def fly(body: Body, time: float, gyroscopic: bool) -> None:
     else:
         body.orientation = orientation_after(body.orientation, spin, time)
     body.travel += (body.velocity.length() + spin.length() * body.max_extent) * time
+
+
+@formula
+def displace(body: Body, translation: Vec3, rotation: Vec3) -> None:
+    """Correct a pose, and keep the kinetic energy.
+
+    A rotation changes the inertia about the axis of spin, so the spin is scaled to make up.
+    """
+    spin = body.angular_velocity
+    before = spin_energy(body.local_inertia, body.orientation.conjugate().rotate(spin))
+    body.position += translation
+    body.orientation = orientation_after(body.orientation, rotation, 1.0)
+    after = spin_energy(body.local_inertia, body.orientation.conjugate().rotate(spin))
+    if after > 0:
+        body.angular_velocity = spin * sqrt(before / after)
+    body.travel += translation.length() + rotation.length() * body.max_extent

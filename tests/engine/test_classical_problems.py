@@ -213,7 +213,9 @@ def test_a_ball_slides_outwards_along_a_turning_door(rate):
 def test_a_bat_adds_its_own_speed_to_the_rebound(restitution):
     world, material = World(gravity=(0, 0, 0)), Material(restitution=restitution)
     world.add(Box(size=(0.1, 1, 1)), kind="kinematic", velocity=(30, 0, 0))
-    ball = world.add(Sphere(radius=0.04), position=(2, 0, 0), velocity=(-40, 0, 0), material=material)
+    ball = world.add(
+        Sphere(radius=0.04), position=(2, 0, 0), velocity=(-40, 0, 0), material=material
+    )
     world.record(0.1)
     assert ball.velocity.x == pytest.approx(30 + restitution * 70, rel=1e-9)
 

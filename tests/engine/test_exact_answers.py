@@ -1,9 +1,12 @@
-"""Every experiment of benchmarks/cases.py, with the default solver, set up in several ways."""
+"""Every experiment of the benchmarks, with the default solver, set up in several ways."""
 
 import pytest
 
+from benchmarks import motion
 from benchmarks.cases import CASES, stack_stands
+from benchmarks.runs import our_runner
 from benchmarks.variation import Variation
+from physics.solvers import Accurate
 
 SETUPS = {
     "as stated": (1, Variation()),
@@ -26,3 +29,15 @@ def test_error_is_within_its_limit(name, setup):
 def test_any_crooked_stack_of_20_stands(seed):
     (moved,) = stack_stands(Variation(heading=seed, seed=seed), 1, height=20, seed=seed)
     assert moved <= 1e-3
+
+
+@pytest.mark.parametrize(
+    "size", [1, pytest.param(0.4, marks=pytest.mark.slow), pytest.param(3, marks=pytest.mark.slow)]
+)
+@pytest.mark.parametrize("name", motion.CASES)
+def test_a_moving_body_is_within_its_limit(name, size):
+    case = motion.CASES[name]
+    for error, (limit, _) in zip(
+        case.errors(our_runner(Accurate()), size), case.limits, strict=True
+    ):
+        assert error <= limit

@@ -101,7 +101,9 @@ def test_reusing_contacts_spares_a_resting_pair_the_narrow_phase(reuse, monkeypa
     world = stack(Accurate(reuse_contacts=reuse), [1] * 5)
     assert farthest_move(world, 1) < 1e-4
     collided = []
-    monkeypatch.setattr(accurate, "filter_internal_edges", lambda _, pairs, __: collided.extend(pairs))
+    monkeypatch.setattr(
+        accurate, "filter_internal_edges", lambda _, pairs, __: collided.extend(pairs)
+    )
     world.step()
     assert len(collided) == (0 if reuse else 5)
 

@@ -5,12 +5,14 @@ the normal velocity be at least ``bias``, with an impulse that only pushes. The 
 opposes the slip, and stays inside the friction cone.
 """
 
+import math
+
 from physics._compile import Record, Table, formula, inlined_formula
 from physics._engine.constraints.row import Row, point_jacobian, prepare_row
 from physics._engine.constraints.solver_body import SolverBody
 from physics._engine.state.body import Body, is_dynamic
 from physics._engine.state.records import Contact
-from physics.maths.scalar import sqrt
+from physics.maths.scalar import clamp, sqrt
 from physics.maths.vector import ZERO, Vec3, across, perpendicular
 from physics.mechanics.contact import Movable, apply_impulse_pair, relative_velocity
 from physics.mechanics.friction import clamp_to_disc, clamp_to_square, mixed_friction
@@ -38,7 +40,7 @@ class ContactConstraint(Record):
     bias: float  # The velocity bias, in m/s
     slip_bias: Vec3  # The same along the surface: the slip that friction aims for
     drift: Vec3  # How much free flight changes the relative velocity in half of the substep
-    allowance: float  # m of overlap that is left for an impact to find
+    max_impulse: float  # Along the normal
     friction: float  # The coefficient that applies: static or dynamic
     rebound_impulse: float  # The normal impulse of restitution. It raises the friction limit.
 
@@ -72,6 +74,7 @@ def prepare_contact(
     if one_point and is_dynamic(a) and is_dynamic(b):
         join_arms(constraint, contact.gap, a, b)
     constraint.slip_bias = constraint.drift = ZERO
+    constraint.max_impulse = math.inf
     constraint.normal_impulse = constraint.rebound_impulse = 0.0
     constraint.friction_impulse = ZERO
     constraint.static_friction = mixed_friction(a.static_friction, b.static_friction)
@@ -128,7 +131,7 @@ def solve_contact(
     normal, mass = constraint.normal, constraint.under_relaxed_mass
     velocity = relative_velocity(constraint, a, b) - constraint.slip_bias
     wanted = collision_impulse(velocity.dot(normal) - constraint.bias, mass, 0.0)
-    total = max(constraint.normal_impulse + wanted, 0.0)
+    total = clamp(constraint.normal_impulse + wanted, 0.0, constraint.max_impulse)
     change, constraint.normal_impulse = total - constraint.normal_impulse, total
     limit = friction_limit(constraint)
     if change == 0 and limit == 0:  # An open contact
@@ -229,6 +232,7 @@ def contact_to_rows(constraint: ContactConstraint, rows: Table[Row], first: int)
         )
         if index == 0:
             row.lower = constraint.rebound_impulse
+            row.upper = constraint.rebound_impulse + constraint.max_impulse
         else:
             row.normal_row, row.friction = first, constraint.friction
 

@@ -3,7 +3,7 @@
 import math
 
 from physics._compile import Record, Table, formula, kernel
-from physics._engine.state.body import Body
+from physics._engine.state.body import Body, size_of
 from physics._engine.state.filters import is_in_layers
 from physics.geometry.queries.rays import Interval, Ray, clip_to_sphere
 from physics.geometry.shapes.primitive import PLANE
@@ -21,7 +21,7 @@ class Candidate(Record):
 @formula
 def bounding_radius(body: Body) -> float:
     """Of a sphere about its centre that contains it at any orientation."""
-    return math.inf if body.shape_kind == PLANE else (body.max_extent + body.radius) * RADIUS_SCALE
+    return math.inf if body.shape_kind == PLANE else size_of(body) * RADIUS_SCALE
 
 
 @kernel

@@ -119,7 +119,7 @@ def accumulated_impulse(constraint: ContactConstraint) -> Vec3:
 @formula
 def projected_residual(constraint: ContactConstraint, residual: Vec3) -> Vec3:
     """Leave out the part that is no error: a contact may separate, and it may slip."""
-    if constraint.normal_impulse == 0:
+    if not 0 < constraint.normal_impulse < constraint.max_impulse:
         return ZERO
     friction, limit = constraint.friction_impulse, friction_limit(constraint)
     if friction.dot(friction) >= SLIPPING_FRACTION * limit * limit:

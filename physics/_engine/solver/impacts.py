@@ -14,7 +14,13 @@ from physics._engine.reporting.events import record_waypoints
 from physics._engine.solver.gauss_seidel import SolverTables, solve_islands, solver_tables
 from physics._engine.solver.islands import Island, build_islands
 from physics._engine.solver.stopping import SolverSettings, measure_islands
-from physics._engine.solver.system import System, prepare_system, store_velocities, touches
+from physics._engine.solver.system import (
+    System,
+    limit_impulse,
+    prepare_system,
+    store_velocities,
+    touches,
+)
 from physics._engine.stages import stage
 from physics._engine.state.body import (
     Body,
@@ -143,6 +149,7 @@ def prepare_compression(
         a, b, contact = bodies[constraint.a], bodies[constraint.b], contacts[constraint.contact]
         rate = starts[index].velocity.dot(constraint.normal)
         bounces = abs(rate) > restitution_threshold(contact, a, b, dt)
+        limit_impulse(constraint, a, b, system.islands)
         starts[index].arrival_rate = rate if bounces else 0.0
         constraint.bias, constraint.friction = 0.0, constraint.dynamic_friction
 

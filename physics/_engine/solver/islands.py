@@ -37,6 +37,7 @@ class Island(Record):
     greatest_mass: float
     its: int  # DBG
     newton: int  # DBG
+    top_speed: float  # m/s that its fastest body has, or would get in a substep
     velocity_sum: Vec3
     squared_speed_sum: float
 
@@ -129,7 +130,7 @@ def initialise_island(island: Island) -> None:
     island.its = island.newton = 0  # DBG
     island.least_mass, island.greatest_mass = math.inf, 0.0
     island.still_time, island.error = math.inf, 0.0
-    island.velocity_sum, island.squared_speed_sum = ZERO, 0.0
+    island.velocity_sum, island.squared_speed_sum, island.top_speed = ZERO, 0.0, 0.0
 
 
 @formula

@@ -5,6 +5,7 @@ pseudo-velocities that it finds move the bodies for one step, and are then throw
 """
 
 from physics._compile import Table, formula, kernel
+from physics._engine.integration import displace
 from physics._engine.solver.angular_momentum import (
     Totals,
     note_angular_momentum,
@@ -13,16 +14,13 @@ from physics._engine.solver.angular_momentum import (
 from physics._engine.solver.gauss_seidel import solve
 from physics._engine.solver.islands import Islands
 from physics._engine.solver.stopping import SolverSettings
-from physics._engine.solver.system import System
+from physics._engine.solver.system import System, greatest_impulse
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
-from physics.maths.scalar import sqrt
-from physics.maths.vector import ZERO, Vec3
+from physics.maths.vector import ZERO
 from physics.mechanics.contact import relative_velocity
-from physics.mechanics.dynamics import spin_energy
-from physics.mechanics.kinematics import orientation_after
 from physics.mechanics.projection import correction
 
 # A fraction of an old overlap, per step. All at once would overshoot, since the constraints are
@@ -58,15 +56,20 @@ def set_depth_bias(
     """Ask each contact to rise to its allowed depth. Returns whether any island needs solving."""
     any_pending = False
     for island in system.islands:
+        greatest = 0.0
         for index in range(island.start, island.stop):
             constraint = system.constraints[index]
             a, b = bodies[constraint.a], bodies[constraint.b]
             excess = -contacts[constraint.contact].gap - allowed_depth(pairs[constraint.pair], a, b)
-            if constraint.normal_impulse == 0:
-                excess -= constraint.allowance
-            constraint.bias = excess / dt
+            if excess > 0 and constraint.normal_impulse == 0:
+                # A contact in flight leaves its overlap by itself, or after an impact.
+                excess -= abs(relative_velocity(constraint, a, b).dot(constraint.normal)) * dt
+            constraint.bias, greatest = excess / dt, max(greatest, excess)
             if excess > POSITION_TOLERANCE * slop_of(a, b):
                 island.pending = any_pending = True
+        if island.pending:  # A body in too narrow a gap cannot be corrected, and must not jump.
+            for index in range(island.start, island.stop):
+                system.constraints[index].max_impulse = greatest_impulse(island, greatest / dt)
     return any_pending
 
 
@@ -110,16 +113,3 @@ def apply_pseudo_velocities(
             if solved.velocity != ZERO or solved.angular_velocity != ZERO:
                 displace(bodies[index], solved.velocity * dt, solved.angular_velocity * dt)
                 solved.velocity = solved.angular_velocity = ZERO  # So it moves only once.
-
-
-@formula
-def displace(body: Body, translation: Vec3, rotation: Vec3) -> None:
-    """A rotation changes the inertia about the axis of spin, so the spin is scaled to make up."""
-    spin = body.angular_velocity
-    before = spin_energy(body.local_inertia, body.orientation.conjugate().rotate(spin))
-    body.position += translation
-    body.orientation = orientation_after(body.orientation, rotation, 1.0)
-    after = spin_energy(body.local_inertia, body.orientation.conjugate().rotate(spin))
-    if after > 0:
-        body.angular_velocity = spin * sqrt(before / after)
-    body.travel += translation.length() + rotation.length() * body.max_extent

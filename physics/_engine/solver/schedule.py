@@ -20,15 +20,20 @@ from physics._engine.state.body import (
     Body,
     expected_acceleration,
     is_dynamic,
+    size_of,
     slop_of,
     velocity_error,
 )
 from physics._engine.state.editing import wake_if_asleep
 from physics._engine.state.records import Contact, Pair, may_touch
 from physics._engine.state.state import END, PairLists, State
+from physics.mechanics.impulse import mixed_restitution
 
 # What a body does in a round.
 NO_EVENT, UNPLANNED, WAITS, ADVANCES, COLLIDES = range(5)
+# A struck body may pass its blow on. So an impact is taken to reach this many times as far as its
+# own bodies can.
+IMPACT_REACH = 4.0
 
 
 class Round(NamedTuple):
@@ -121,7 +126,9 @@ def assign_roles(
             plan_island(island, bodies, pairs, lists, impacts[:count], roles)
     for index in range(len(bodies)):
         if roles[index] != NO_EVENT and bodies[index].in_pile:
-            roles[index] = role_in_pile(index, bodies, pairs, lists)
+            body, role = bodies[index], role_in_pile(index, bodies, pairs, lists)
+            waits = role == ADVANCES and must_wait(body, bodies, pairs, impacts[:count])
+            roles[index] = WAITS if waits else role
 
 
 @formula
@@ -178,24 +185,26 @@ def plan_island(
     role = COLLIDES if collides else ADVANCES
     for index in members:
         bodies[index].next_event = earliest
-        for impact in impacts:
-            pair = pairs[impact]
-            if role == ADVANCES and pair.impact_time < earliest:
-                a, b, body = bodies[pair.a], bodies[pair.b], bodies[index]
-                if may_reach(a, b, body, earliest) or may_reach(b, a, body, earliest):
-                    role = WAITS
+        if role == ADVANCES and must_wait(bodies[index], bodies, pairs, impacts):
+            role = WAITS
     for index in members:
         roles[index] = role
 
 
 @formula
-def may_reach(struck: Body, striker: Body, body: Body, time: float) -> bool:
-    """Whether an earlier impact may throw a body at another. Then that one must not go ahead."""
-    distance = (struck.position - body.position).length()
-    sizes = struck.max_extent + struck.radius + body.max_extent + body.radius
-    # A light body that a heavy one strikes may leave at twice its speed.
-    speeds = struck.velocity.length() + 2 * striker.velocity.length() + body.velocity.length()
-    return is_dynamic(struck) and distance < sizes + speeds * (time - min(struck.clock, body.clock))
+def must_wait(body: Body, bodies: Table[Body], pairs: Table[Pair], impacts: Integers) -> bool:
+    """Whether an earlier impact nearby may throw something at a body before its next event."""
+    for index in impacts:
+        pair = pairs[index]
+        if pair.impact_time < body.next_event:
+            a, b = bodies[pair.a], bodies[pair.b]
+            struck, speed = a if is_dynamic(a) else b, a.max_speed + b.max_speed + body.max_speed
+            reach = speed * (body.next_event - pair.impact_time) + size_of(struck) + size_of(body)
+            if body.in_pile:  # It has many impacts, and those that hardly bounce matter little.
+                reach *= mixed_restitution(a.restitution, b.restitution)
+            if (struck.position - body.position).length() < IMPACT_REACH * reach:
+                return True
+    return False
 
 
 @formula

@@ -4,7 +4,7 @@ from physics._compile import Table, formula, kernel
 from physics._engine.blow_up import check_for_blow_up
 from physics._engine.solver.islands import Island, Islands
 from physics._engine.stages import stage
-from physics._engine.state.body import Body, is_dynamic, velocity_error
+from physics._engine.state.body import Body, is_dynamic, size_of, velocity_error
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO
 
@@ -49,8 +49,7 @@ def is_still(body: Body, island: Island, dt: float) -> bool:
     A ball that rolls slowly must roll on, and so must a block that has just begun to slide.
     """
     limit = min(velocity_error(body, body), SLEEP_SPEED, SLEEP_FRACTION * body.inner_radius)
-    size = body.max_extent + body.radius
-    speed = body.velocity.length() + body.angular_velocity.length() * size
+    speed = body.velocity.length() + body.angular_velocity.length() * size_of(body)
     # Position correction moves a body without giving it a velocity.
     moved = (body.position - body.previous_position).length() / dt
     return not island.driven and max(speed, moved) <= (limit if island.grounded else 0.0)

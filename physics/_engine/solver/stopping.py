@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from physics._compile import Table, formula, kernel
 from physics._engine.solver.islands import MAX_SMALL_ISLAND, Island, Islands
-from physics._engine.state.body import Body
+from physics._engine.state.body import Body, size_of
 from physics.maths.scalar import sqrt
 
 # m/s. An island that moves more slowly than this may be a structure that is meant to stand.
@@ -80,9 +80,11 @@ def measure_islands(bodies: Table[Body], islands: Islands) -> None:
     for index in islands.bodies:
         body = bodies[index]
         if body.awake:
-            island, size = islands.table[body.island], body.max_extent + body.radius
+            island, size = islands.table[body.island], size_of(body)
             velocity, spin = body.start_velocity, body.start_angular_velocity
             island.velocity_sum += velocity
             island.squared_speed_sum += velocity.dot(velocity)
             island.squared_speed_sum += spin.dot(spin) * size * size
             island.settled &= body.settled
+            speed = body.velocity.length() + body.angular_velocity.length() * size
+            island.top_speed = max(island.top_speed, speed)

@@ -15,6 +15,9 @@ from physics._engine.state.body import Body, is_dynamic, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 
+# A lever or a wedge may need this many times the impulse that would stop all of an island.
+MAX_LEVERAGE = 10.0
+
 
 class System(NamedTuple):
     """All that the iterations work on. The constraints are sorted by island."""
@@ -86,6 +89,23 @@ def count_touching(pair: Pair, bodies: Table[Body], contacts: Table[Contact]) ->
     for index in range(pair.first, pair.first + pair.size):
         count += touches(contacts[index], bodies[pair.a], bodies[pair.b])
     return count
+
+
+@formula
+def limit_impulse(constraint: ContactConstraint, a: Body, b: Body, islands: Table[Island]) -> None:
+    """A kinematic body that crushes another against a wall would need an infinite impulse.
+
+    The solver would then shoot the other out at any speed. With a limit, the two overlap.
+    """
+    driver, island = (b, islands[a.island]) if is_dynamic(a) else (a, islands[b.island])
+    if driver.awake and not is_dynamic(driver) and driver.max_speed > 0:
+        constraint.max_impulse = greatest_impulse(island, island.top_speed + driver.max_speed)
+
+
+@formula
+def greatest_impulse(island: Island, speed: float) -> float:
+    """More than any contact should need, in an island that has no faster motion than ``speed``."""
+    return MAX_LEVERAGE * island.body_count * island.greatest_mass * speed
 
 
 @formula

@@ -19,13 +19,14 @@ from physics._engine.solver.stopping import SolverSettings, error_bound, measure
 from physics._engine.solver.substep import substep_of
 from physics._engine.solver.system import (
     System,
+    limit_impulse,
     prepare_system,
     store_impulses,
     store_velocities,
     warm_start,
 )
 from physics._engine.stages import stage
-from physics._engine.state.body import MIN_VELOCITY_ERROR, Body, is_dynamic, slop_of
+from physics._engine.state.body import Body, is_dynamic, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO, Vec3, across
@@ -51,10 +52,11 @@ def solve_contacts(
     """The bodies will move with the new velocities for a share ``theta`` of the substep."""
     bodies, pairs, contacts = state.bodies, state.pairs, state.contacts
     system = prepare_system(state, islands, one_point=True)
+    measure_islands(bodies, islands)
     set_velocity_bias(system, bodies, pairs, contacts, state.dt, theta, timed_impacts)
     if warm:
         warm_start(system, bodies, contacts, state.dt)
-    solve_velocities(system, islands, bodies, solver_tables(state, system), settings)
+    solve_velocities(system, solver_tables(state, system), settings)
     store_results(system, islands, bodies, pairs, contacts, state.dt, theta)
     return system
 
@@ -62,12 +64,9 @@ def solve_contacts(
 @kernel
 def solve_velocities(
     system: System,
-    islands: Islands,
-    bodies: Table[Body],
     tables: SolverTables,
     settings: SolverSettings,
 ) -> None:
-    measure_islands(bodies, islands)
     solve_islands(system, tables, settings)
     if switch_to_dynamic_friction(system):
         solve_islands(system, tables, settings)
@@ -83,42 +82,69 @@ def set_velocity_bias(
     theta: float,
     timed_impacts: bool,
 ) -> None:
-    """Let each contact approach just fast enough to close its gap by the end of the substep.
-
-    On a curved path, a contact's velocity changes even in free flight. It has changed by ``drift``
-    in the first half of the substep, and will change by as much again in the second.
-    """
+    """Set the velocity that each contact asks for, along its normal and along its surface."""
     for constraint in system.constraints:
         a, b, contact = bodies[constraint.a], bodies[constraint.b], contacts[constraint.contact]
-        normal, time, before = constraint.normal, substep_of(a, b), start_velocity(constraint, a, b)
-        drift = ZERO
+        pair, time, before = (
+            pairs[constraint.pair],
+            substep_of(a, b),
+            start_velocity(constraint, a, b),
+        )
         if contact.followed:
-            drift = before - across(contact.start_slip, normal) - normal * contact.start_rate
-        constraint.drift, curving = drift, drift.dot(normal)
-        start_rate = before.dot(normal) - curving
-        start_gap = contact.gap - (start_rate + curving / 2) * (1 - theta) * time
-
-        room, constraint.allowance = contact.gap, 0.0
-        _, speed = arrival_of(contact, a, b, start_gap, start_rate)
-        is_new = speed > max(2 * pairs[constraint.pair].unresolved_speed, MIN_VELOCITY_ERROR)
-        is_impact = is_new and speed > min_impact_speed(contact, a, b, dt)
-        if is_impact and timed_impacts:
-            constraint.allowance = min(slop_of(a, b), speed * time)
-            if constraint.restitution > 0:
-                constraint.allowance += rotation_error(a, b, speed, time)
-            room += constraint.allowance
-        elif contact.normal_impulse > 0 or start_gap < CLOSED_GAP * slop_of(a, b):
-            room -= CLOSED_GAP * slop_of(a, b)
-        # The contact must not end with a velocity out of an overlap, which would add energy.
-        constraint.bias = min(-room / (theta * time) - curving / 2, -curving)
-        if is_impact and constraint.restitution > 0:
-            closes = relative_velocity(constraint, a, b).dot(normal) < constraint.bias
-            if closes and -start_rate > restitution_threshold(contact, a, b, dt):
-                constraint.bias = -constraint.restitution * start_rate - curving
-
+            constraint.drift = drift_of(contact, before, rotation_rate(a, b) * time)
+        constraint.bias = normal_bias(constraint, contact, pair, a, b, dt, theta, timed_impacts)
         constraint.friction = friction_coefficient(constraint, a, b)
-        pressing = load_of(pairs[constraint.pair], contacts) * time / dt
-        constraint.slip_bias = slip_bias(constraint, across(before, normal), pressing)
+        pressing = load_of(pair, contacts) * time / dt
+        constraint.slip_bias = slip_bias(constraint, across(before, constraint.normal), pressing)
+        limit_impulse(constraint, a, b, system.islands)
+
+
+@inlined_formula
+def normal_bias(
+    constraint: ContactConstraint,
+    contact: Contact,
+    pair: Pair,
+    a: Body,
+    b: Body,
+    dt: float,
+    theta: float,
+    timed_impacts: bool,
+) -> float:
+    """Let a contact approach just fast enough to close its gap by the end of the substep.
+
+    On a curved path, the drift of the first half of the substep comes again in the second half.
+    """
+    normal, time, slop = constraint.normal, substep_of(a, b), slop_of(a, b)
+    drift, room = constraint.drift.dot(normal), contact.gap
+    start_rate = start_velocity(constraint, a, b).dot(normal) - drift
+    start_gap = contact.gap - (start_rate + drift / 2) * (1 - theta) * time
+    _, speed = arrival_of(contact, a, b, start_gap, start_rate)
+    is_impact = speed > 2 * pair.unresolved_speed and speed > min_impact_speed(contact, a, b, dt)
+    if is_impact and timed_impacts:
+        # It is resolved after this substep. What this solve stopped of it would not bounce.
+        room += min(slop, speed * time)
+        room += rotation_error(a, b, speed, time) if constraint.restitution > 0 else 0.0
+    elif contact.normal_impulse > 0 or start_gap < CLOSED_GAP * slop:
+        room -= CLOSED_GAP * slop
+    # The contact must not end with a velocity out of an overlap, which would add energy.
+    bias = min(-room / (theta * time) - drift / 2, -drift)
+    if is_impact and constraint.restitution > 0:  # One that was not foreseen must bounce here.
+        closes = relative_velocity(constraint, a, b).dot(normal) < bias
+        if closes and -start_rate > restitution_threshold(contact, a, b, dt):
+            return -constraint.restitution * start_rate - drift
+    return bias
+
+
+@inlined_formula
+def drift_of(contact: Contact, velocity: Vec3, angle: float) -> Vec3:
+    """How much free flight has changed a contact's velocity since the start of the substep.
+
+    The last substep has left an error of about the ``angle`` of rotation times the drift. So small
+    a velocity at the start counts as none. Otherwise a box would creep outwards on a turntable.
+    """
+    at_start = across(contact.start_slip, contact.normal) + contact.normal * contact.start_rate
+    drift = velocity - at_start
+    return drift + clamp_to_disc(at_start, 2 * angle * drift.length())
 
 
 @inlined_formula

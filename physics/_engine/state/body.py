@@ -97,6 +97,12 @@ def is_dynamic(body: Body) -> bool:
 
 
 @formula
+def size_of(body: Body) -> float:
+    """m from its centre to its farthest point."""
+    return body.max_extent + body.radius
+
+
+@formula
 def is_supported(body: Body) -> bool:
     return body.support != ZERO
 
