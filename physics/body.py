@@ -187,17 +187,22 @@ class Body:
         return point_velocity(self.velocity, self.angular_velocity, arm)
 
     def apply_force(self, force: VectorLike, *, at: VectorLike | None = None) -> None:
-        """Push throughout the next step, at a point of the world or else at the centre of mass."""
+        """Push throughout the next step, at a point of the world or else at the centre of mass.
+
+        ``Accurate`` takes pushes that change smoothly from step to step as samples of one force.
+        """
         row = self._pushable_row("apply_force")
         force, arm = as_vector("force", force), self._arm(at)
         row.force += force
         row.torque += torque_of(force, arm)
+        row.pushed = True
         editing.wake(row)
 
     def apply_torque(self, torque: VectorLike) -> None:
         """Apply a torque throughout the next step, about an axis of the world."""
         row = self._pushable_row("apply_torque")
         row.torque += as_vector("torque", torque)
+        row.pushed = True
         editing.wake(row)
 
     def apply_impulse(self, impulse: VectorLike, *, at: VectorLike | None = None) -> None:

@@ -56,7 +56,7 @@ _MOVED_FUNCTIONS = {
     "relaxation.solve_island": f"{_ENGINE}.solver.gauss_seidel.solve_island",
     "resting.friction_in_force": f"{_ENGINE}.constraints.contact.friction_coefficient",
     "rows.push_apart": "physics.mechanics.contact.apply_impulse_pair",
-    "seams.level_pair": f"{_ENGINE}.collision.internal_edges.flatten_contacts",
+    "seams.level_pair": f"{_ENGINE}.collision.internal_edges.flatten_contact",
 }
 # For the names in the moved modules, and in the chapters' drawing code.
 _RENAMED = {

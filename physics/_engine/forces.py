@@ -25,7 +25,7 @@ from physics.mechanics.kinematics import orientation_after
 
 # The third difference of smooth samples, over their first. For a sine wave this is (ω·Δt)², for a
 # jump at least 2, and for samples that alternate 4.
-MAX_ROUGHNESS = 1.5
+MAX_ROUGHNESS = 1.0
 
 
 class Change(NamedTuple):
@@ -93,10 +93,13 @@ def move_for_trial(bodies: Table[Body], time: float) -> None:
 def complete_last_step(bodies: Table[Body], dt: float) -> None:
     """Velocity Verlet: the last step should have had the mean of its force and this step's."""
     for body in bodies:
-        if not body.awake:
+        body.pushed_steps, body.pushed = body.pushed_steps + 1 if body.pushed else 0, False
+        if body.pushed_steps == 0:
             continue
-        force = smooth_change(body.force, body.recent_forces, body.unused_forces)
-        torque = smooth_change(body.torque, body.recent_torques, body.unused_torques)
+        force = smooth_change(body.force, body.recent_forces, body.unused_forces, body.pushed_steps)
+        torque = smooth_change(
+            body.torque, body.recent_torques, body.unused_torques, body.pushed_steps
+        )
         body.unused_forces, body.unused_torques = force.unused, torque.unused
         body.recent_forces = Mat3(body.force, body.recent_forces.x, body.recent_forces.y)
         body.recent_torques = Mat3(body.torque, body.recent_torques.x, body.recent_torques.y)
@@ -109,14 +112,14 @@ def complete_last_step(bodies: Table[Body], dt: float) -> None:
 
 
 @formula
-def smooth_change(sample: Vec3, recent: Mat3, unused: int) -> Change:
+def smooth_change(sample: Vec3, recent: Mat3, unused: int, samples: int) -> Change:
     """A force that jumps is meant to jump, and acts exactly as it was given.
 
     Only four samples can show that a force is smooth, so its first two changes are used late.
     """
     third_difference = sample - 3.0 * recent.x + 3.0 * recent.y - recent.z
-    if third_difference.length() >= MAX_ROUGHNESS * (recent.x - recent.y).length():
-        return Change(ZERO, ZERO, min(unused + 1, 2))
+    if samples < 4 or third_difference.length() >= MAX_ROUGHNESS * (recent.x - recent.y).length():
+        return Change(ZERO, ZERO, min(unused + 1, samples - 1, 2))
     overdue = ZERO
     for index in range(unused):
         overdue += recent[index] - recent[unused]

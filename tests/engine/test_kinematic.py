@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from physics import Box, Material, Plane, Quat, Sphere, World, solvers
+from physics import Box, Cylinder, Material, Plane, Quat, Sphere, World, solvers
 
 G = 9.81
 CUBE, SLAB = Box(size=(1, 1, 1)), Box(size=(20, 1, 20))
@@ -104,3 +104,15 @@ def test_forces_on_it_are_refused():
     with pytest.raises(ValueError, match="needs a body added with kind='dynamic'"):
         platform.apply_force((1, 0, 0))
     assert platform.mass == math.inf
+
+
+@pytest.mark.parametrize(
+    "shape", [Box(size=(0.5, 0.5, 0.5)), Sphere(radius=0.25), Cylinder(0.3, 0.5)]
+)
+def test_a_body_that_a_press_crushes_is_not_shot_out(bench, shape):
+    material = bench.materials(bench.chance.choice([0, 0.5]), bench.chance.choice([0, 0.5]))[0]
+    press = {"kind": "kinematic", "position": (0, 1.3, 0), "velocity": (0, -1, 0)}
+    crushed = {"position": (bench.chance.uniform(-1, 1), 0.25, 0), "material": material}
+    parts = [(shape, crushed), (Box(size=(3, 1, 3)), press), (Plane(), {"kind": "static"})]
+    world, body, *_ = bench.build(parts)
+    assert np.linalg.norm(world.record(1.5).velocities[:, body], axis=1).max() < 3

@@ -68,7 +68,6 @@ def solve_island(
     if searching:
         start_search(system, tables.searches, island)
     for iteration in range(1, settings.max_iterations + 1):
-        island.its += 1  # DBG
         # One fixed order favours one side of a tall stack, which then starts to sway.
         backwards = settings.symmetric and iteration % 2 == 0
         island.error, rms_error = iterate(system, island, backwards, settings.pyramid_friction)

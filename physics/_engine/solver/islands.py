@@ -35,8 +35,6 @@ class Island(Record):
     body_count: int
     least_mass: float
     greatest_mass: float
-    its: int  # DBG
-    newton: int  # DBG
     top_speed: float  # m/s that its fastest body has, or would get in a substep
     velocity_sum: Vec3
     squared_speed_sum: float
@@ -127,7 +125,6 @@ def initialise_island(island: Island) -> None:
     island.start = island.stop = island.body_count = 0
     island.pending = island.awake = island.grounded = island.driven = False
     island.settled = True
-    island.its = island.newton = 0  # DBG
     island.least_mass, island.greatest_mass = math.inf, 0.0
     island.still_time, island.error = math.inf, 0.0
     island.velocity_sum, island.squared_speed_sum, island.top_speed = ZERO, 0.0, 0.0

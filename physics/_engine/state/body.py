@@ -76,6 +76,8 @@ class Body(Record):
     # Forces for the next step
     force: Vec3
     torque: Vec3
+    pushed: bool  # A program has applied a force or a torque, even one of zero.
+    pushed_steps: int  # For how many steps in a row it has done so
     recent_forces: Mat3  # Those that a program applied in the last three steps, the latest first
     recent_torques: Mat3
     unused_forces: int  # How many changes between those have not been used: see `forces`

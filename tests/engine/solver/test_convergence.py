@@ -119,3 +119,21 @@ def test_a_stack_that_slides_on_ice_stands_as_well_as_one_at_rest(speed):
     run = world.record(5, every=6)
     places = run.positions[:, 1:] - np.multiply.outer(run.times, (speed, 0, 0))[:, None]
     assert np.abs(places - places[0]).max() < 3e-4
+
+
+@pytest.mark.parametrize("ratio", [1000, 10_000])
+def test_a_heavy_ball_rebounds_from_any_point_of_a_light_crate(ratio):
+    draw = np.random.default_rng(0).uniform
+    for _ in range(100):
+        world, height, restitution = World(gravity=(0, 0, 0)), draw(0.2, 1), draw(0.1, 1)
+        world.add(Plane(), kind="static")
+        world.add(Box(size=(draw(0.8, 2), height, draw(0.8, 2))), position=(0, height / 2, 0))
+        ball = world.add(
+            Sphere(radius=0.3),
+            mass=ratio,
+            position=(draw(-0.35, 0.35), height + 0.35, draw(-0.35, 0.35)),
+            velocity=(0, -6, 0),
+            material=Material(restitution=restitution),
+        )
+        world.step()
+        assert ball.velocity.y == pytest.approx(6 * restitution, rel=1e-4)

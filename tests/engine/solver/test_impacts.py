@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from physics import Box, Plane, Quat, Sphere
+from physics import Box, Material, Plane, Quat, Sphere, World
 
 STATIC = {"kind": "static"}
 
@@ -54,3 +54,21 @@ def test_a_ball_struck_by_a_bullet_stays_on_its_side_of_a_thin_wall(bench, gap, 
     assert np.abs(run.positions[-1, bullet] - run.positions[0, bullet]).max() > 0.1
     for body in (ball, bullet):
         assert max(bench.seen(at).x for at in run.positions[:, body]) < -0.01 - r + 1e-3
+
+
+def test_a_ball_rebounds_from_a_stack_of_crates_as_from_the_floor(bench):
+    crates = [(Box(size=(1, 0.5, 1)), {"position": (0, 0.25 + level / 2, 0)}) for level in range(4)]
+    drop = {"position": (0.1, 4.2, 0), "mass": 3, "material": Material(restitution=0.8)}
+    world, ball, *_ = bench.build([(Sphere(radius=0.2), drop), *crates, (Plane(), STATIC)])
+    world.record(1)
+    peak = ball.position.y + ball.velocity.y**2 / (2 * 9.81) - 2.2
+    assert peak == pytest.approx(0.8**2 * 2, rel=1e-4)
+
+
+def test_impacts_beyond_the_last_round_still_bounce(monkeypatch):
+    monkeypatch.setattr("physics.solvers.accurate.MAX_ROUNDS", 4)
+    world, elastic = World(gravity=(0, 0, 0)), Material(static_friction=0, restitution=1)
+    for index in range(10):
+        world.add(Sphere(radius=0.5), position=(index, 0, 0), material=elastic)
+    world.bodies[0].velocity = (3, 0, 0)
+    assert world.record(0.5).energies.total == pytest.approx(4.5, rel=1e-6)
