@@ -216,7 +216,7 @@ def glancing(
     plane_through(sketch, start.normalised() * post, start, 0.3)
     sketch.line([start, bend], colour=BLUE)
     way = (end - bend).normalised()
-    sketch.arrow(bend, bend + way * 0.1, colour=BLUE)
+    sketch.arrow(bend, bend + way * 0.08, colour=BLUE)
     offsets = np.linspace(0, 0.12, 241)
     ax.plot(100 * offsets, np.degrees(exact(offsets)), color=INK, label="derived")
     turn = abs(math.degrees(math.atan2(way.y, way.x)))
