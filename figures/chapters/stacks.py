@@ -163,16 +163,18 @@ def whirl(paths: Mapping[str, Array]) -> Figure:
 
 
 def conjugate_gradient_steps(
-    iterations: Sequence[int], errors: Mapping[str, Mapping[str, Array]]
+    iterations: Sequence[int], errors: Mapping[str, Mapping[str, Array]], direct_at: int
 ) -> Figure:
     """The speed left against iterations, with a panel for each stack and a line for each method."""
     figure, panels = subplots(1, 2, size=(7.5, 2.7), sharey=True)
     for ax, (title, methods) in zip(panels, errors.items(), strict=True):
         for (name, error), colour, mark in zip(methods.items(), (ORANGE, BLUE), "so", strict=True):
             ax.semilogy(iterations, error, f"{mark}-", color=colour, markersize=4, lw=1, label=name)
+        ax.axvline(direct_at, color=INK, linestyle=":", linewidth=1)
+        ax.text(direct_at + 6, 1e-5, "direct solve", va="center")
         ax.set(xlabel="iterations", ylabel="share of speed left", title=title)
         ax.label_outer()
-    panels[0].legend(loc="lower left")
+    panels[1].legend(loc="lower left", fontsize=8.5)
     return figure
 
 
