@@ -11,7 +11,16 @@ from numpy.typing import NDArray
 from physics import Recording, World
 from physics.world import ROUNDING
 
-_BY_FRAME = "times", "positions", "orientations", "velocities", "angular_velocities", "bounds"
+_BY_FRAME = (
+    "times",
+    "positions",
+    "orientations",
+    "velocities",
+    "angular_velocities",
+    "bounds",
+    "active",
+)
+_JOINTS_BY_FRAME = "positions", "speeds", "forces", "torques", "active"
 
 
 class ProgressiveRecording:
@@ -47,5 +56,6 @@ def _joined(start: Recording, rest: Recording) -> Recording:
         start,
         **join(start, rest, _BY_FRAME),
         energies=replace(start.energies, **energies),
+        joints=replace(start.joints, **join(start.joints, rest.joints, _JOINTS_BY_FRAME)),
         contacts=start.contacts + rest.contacts[1:],
     )

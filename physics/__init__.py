@@ -1,6 +1,6 @@
 """A 3D rigid-body engine, written to be read. SI units, radians, right-handed, y up."""
 
-from physics import broadphase, budget, geometry, maths, mechanics, scenes, solvers, traces
+from physics import broadphase, budget, geometry, joints, maths, mechanics, scenes, solvers, traces
 from physics.body import Body
 from physics.errors import SimulationError
 from physics.events import Event
@@ -18,7 +18,7 @@ from physics.material import Material
 from physics.maths import Pose, Quat, Vec3
 from physics.prediction import Prediction
 from physics.queries import BodyHit
-from physics.recording import Contacts, Energies, Recording
+from physics.recording import Contacts, Energies, JointRecords, Recording
 from physics.world import World
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Cylinder",
     "Energies",
     "Event",
+    "JointRecords",
     "Material",
     "Plane",
     "Pose",
@@ -46,6 +47,7 @@ __all__ = [
     "broadphase",
     "budget",
     "geometry",
+    "joints",
     "maths",
     "mechanics",
     "scenes",

@@ -138,6 +138,8 @@ class Body:
             static_friction=row.static_friction,
             dynamic_friction=row.dynamic_friction,
             restitution=row.restitution,
+            rolling_resistance=row.rolling_resistance,
+            spinning_friction=row.spinning_friction,
         )
 
     @material.setter
@@ -146,6 +148,9 @@ class Body:
         row.static_friction = material.static_friction
         row.dynamic_friction = material.dynamic_friction
         row.restitution = material.restitution
+        row.rolling_resistance = material.rolling_resistance
+        row.spinning_friction = material.spinning_friction
+        self._live_state().has_rolling |= row.rolling_resistance + row.spinning_friction > 0
         editing.wake(row)
 
     @property
@@ -155,10 +160,8 @@ class Body:
 
     @enabled.setter
     def enabled(self, value: bool) -> None:
-        row = self._row
-        if checks.switch("enabled", value) != row.enabled:
-            row.enabled, row.awake = bool(value), False
-            row.force = row.torque = ZERO
+        if checks.switch("enabled", value) != self._row.enabled:
+            editing.enable_body(self._live_state(), self._index, bool(value))
             self._teleported()
 
     @property

@@ -10,17 +10,20 @@ MAX_FRICTION = 1e12
 
 @dataclass(frozen=True, init=False)
 class Material:
-    """At a contact, friction mixes by the geometric mean and restitution by the maximum.
+    """At a contact, friction mixes by the geometric mean, and all else by the maximum.
 
-    One friction given alone serves as both. With neither, both are 0.5.
+    One friction given alone serves as both. With neither, both are 0.5. Rolling resistance and
+    spinning friction are lengths: the greatest torque is the length times the normal force.
 
-    >>> Material(dynamic_friction=0.8)
-    Material(static_friction=0.8, dynamic_friction=0.8, restitution=0.0)
+    >>> Material(dynamic_friction=0.8).static_friction
+    0.8
     """
 
     static_friction: float
     dynamic_friction: float
     restitution: float
+    rolling_resistance: float
+    spinning_friction: float
 
     def __init__(
         self,
@@ -28,6 +31,8 @@ class Material:
         static_friction: float | None = None,
         dynamic_friction: float | None = None,
         restitution: float = 0.0,
+        rolling_resistance: float = 0.0,
+        spinning_friction: float = 0.0,
     ) -> None:
         given = {"static_friction": static_friction, "dynamic_friction": dynamic_friction}
         values = [_as_friction(k, v) for k, v in given.items() if v is not None] or [0.5]
@@ -40,6 +45,10 @@ class Material:
         object.__setattr__(self, "static_friction", static)
         object.__setattr__(self, "dynamic_friction", dynamic)
         object.__setattr__(self, "restitution", checks.between("restitution", restitution, 0, 1))
+        lengths = {"rolling_resistance": rolling_resistance, "spinning_friction": spinning_friction}
+        for name, length in lengths.items():
+            length = checks.between(name, checks.not_negative(name, length), 0, MAX_FRICTION)
+            object.__setattr__(self, name, length)
 
 
 def _as_friction(name: str, value: float) -> float:

@@ -1,27 +1,20 @@
 """What happened in a run, as plain arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from physics._compile import Table
-from physics._engine.reporting.contacts import append_reports
-from physics._engine.reporting.snapshots import Snapshot, write_snapshots
 from physics._engine.state.records import ContactReport
-from physics._engine.state.state import State
-from physics._recording_size import SizeLimit
-from physics.body import Body
-from physics.geometry.shapes.basic import Shape
+from physics._recording import poses
+from physics.geometry.shapes.basic import Plane, Shape, as_shape
+from physics.geometry.shapes.mesh import TriangleMesh
 
 Floats: TypeAlias = NDArray[np.float64]
-
-_MOTION = "position", "orientation", "velocity", "angular_velocity", "bounds"
-# Half of a level 2 cache of 1 MiB, which leaves the rest to the world.
-_BATCH_BYTES = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +22,7 @@ class Contacts:
     """The points at which bodies struck or pressed on each other in one step: a row for each."""
 
     bodies: NDArray[np.int64]
-    """(k, 2): the indices of the two bodies, the lower first."""
+    """(k, 2): the indices of the two bodies, the earlier added first."""
     points: Floats
     normals: Floats
     """(k, 3), from the first body towards the second."""
@@ -51,6 +44,38 @@ class Energies:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class JointRecords:
+    """The joints of a run. A field has a row for each joint, or is indexed by frame, then joint."""
+
+    kinds: tuple[str, ...]
+    names: tuple[str | None, ...]
+    bodies: NDArray[np.int64]
+    """(joints, 2): the indices of a and b. -1 stands for the world."""
+    anchors: Floats
+    """(joints, 2, 3): the joint's point in the frame of each body's shape."""
+    frames: Floats
+    """(joints, 2, 4): the joint's orientation in the same frames. Its x axis is the joint's."""
+    limits: Floats
+    """(joints, 2), at the start of the run, or infinite. For a ball joint, those of the twist."""
+    swings: Floats
+    """A ball joint's limit, or infinite."""
+    has_spring: NDArray[np.bool_]
+    positions: Floats
+    """(frames, joints), as are the next four."""
+    speeds: Floats
+    forces: Floats
+    torques: Floats
+    active: NDArray[np.bool_]
+    """It exists, is not broken, and both of its bodies are enabled."""
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def __repr__(self) -> str:
+        return f"<Records of {len(self)} joints>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Recording:
     """Made by ``World.record``. Arrays are indexed by frame, then body. Frame 0 is the start."""
 
@@ -62,16 +87,81 @@ class Recording:
     angular_velocities: Floats
     bounds: Floats
     """(frames, bodies, 2, 3): the lower and upper corner of each body's bounding box."""
+    active: NDArray[np.bool_]
+    """(frames, bodies): the body is in the world, and is enabled."""
     energies: Energies
     contacts: tuple[Contacts, ...]
+    joints: JointRecords
     shapes: tuple[Shape, ...]
     kinds: tuple[str, ...]
     names: tuple[str | None, ...]
-    enabled: tuple[bool, ...]
+
+    @property
+    def enabled(self) -> tuple[bool, ...]:
+        """For each body, whether it is active in any frame."""
+        return tuple(bool(column.any()) for column in self.active.T)
+
+    @staticmethod
+    def from_poses(
+        times: ArrayLike, shapes: Sequence[Shape], positions: ArrayLike, orientations: ArrayLike
+    ) -> "Recording":
+        """A run of your own engine, to play or to export. Poses are indexed by frame, then body.
+
+        The velocities are differences of the poses. There are no contacts, and energies are NaN.
+        """
+        times = poses.as_times(times)
+        if not isinstance(shapes, Sequence):
+            raise TypeError(f"shapes must be a list with a shape for each body, not {shapes!r}")
+        shapes = tuple(as_shape(f"shapes[{index}]", shape) for index, shape in enumerate(shapes))
+        size = len(times), len(shapes)
+        positions = poses.as_array(
+            "positions", positions, (*size, 3), "frames × bodies × (x, y, z)"
+        )
+        orientations = poses.as_orientations(orientations, *size)
+        moves = np.ptp(positions, axis=0).any(axis=1) | np.ptp(orientations, axis=0).any(axis=1)
+        return Recording(
+            times=times,
+            positions=positions,
+            orientations=orientations,
+            velocities=poses.rates_of(times, np.diff(positions, axis=0)),
+            angular_velocities=poses.rates_of(times, poses.rotations_between(orientations)),
+            bounds=poses.bounds_of(shapes, positions, orientations),
+            active=np.ones(size, bool),
+            energies=Energies(*np.full((3, len(times)), np.nan)),
+            contacts=tuple(contacts_by_frame(Table(ContactReport), [0] * len(times))),
+            joints=_no_joints(len(times)),
+            shapes=shapes,
+            kinds=tuple(map(_kind_of, shapes, moves.tolist())),
+            names=(None,) * len(shapes),
+        )
 
     def __repr__(self) -> str:
         span = f"{self.times[0]:g} s to {self.times[-1]:g} s"
         return f"<Recording of {len(self.shapes)} bodies in {len(self.times)} frames, {span}>"
+
+
+def _kind_of(shape: Shape, moves: bool) -> str:
+    if not moves:
+        return "static"
+    return "kinematic" if isinstance(shape, Plane | TriangleMesh) else "dynamic"
+
+
+def _no_joints(frames: int) -> JointRecords:
+    return JointRecords(
+        kinds=(),
+        names=(),
+        bodies=np.zeros((0, 2), np.int64),
+        anchors=np.zeros((0, 2, 3)),
+        frames=np.zeros((0, 2, 4)),
+        limits=np.zeros((0, 2)),
+        swings=np.zeros(0),
+        has_spring=np.zeros(0, bool),
+        positions=np.zeros((frames, 0)),
+        speeds=np.zeros((frames, 0)),
+        forces=np.zeros((frames, 0, 3)),
+        torques=np.zeros((frames, 0, 3)),
+        active=np.zeros((frames, 0), bool),
+    )
 
 
 def contacts_by_frame(reports: Table[ContactReport], ends: Sequence[int]) -> list[Contacts]:
@@ -81,76 +171,3 @@ def contacts_by_frame(reports: Table[ContactReport], ends: Sequence[int]) -> lis
     depths, impulses = table["depth"].copy(), table["impulse"].copy()
     spans = (slice(start, stop) for start, stop in pairwise([0, *ends]))
     return [Contacts(bodies[at], points[at], normals[at], depths[at], impulses[at]) for at in spans]
-
-
-class _Frames:
-    """The engine writes rows, and a recording holds columns.
-
-    Frames change from one form to the other a batch at a time, while they are still in the
-    processor's cache. So a long run is never held in memory twice.
-    """
-
-    def __init__(self, frames: int, bodies: int) -> None:
-        self.motion = {
-            name: np.empty((frames, bodies, *Snapshot.dtype[name].shape)) for name in _MOTION
-        }
-        self.energy = {name: np.empty(frames) for name in ("kinetic_energy", "potential_energy")}
-        self.contacts: list[Contacts] = []
-        self.totals: list[int] = []  # Of contacts, up to each frame
-        self._frames, self._bodies = frames, bodies
-        self._snapshots, self._reports = Table(Snapshot), Table(ContactReport)
-        self._ends: list[int] = []  # Of each of the batch's frames among its reports
-
-    def add(self, state: State) -> None:
-        snapshots, reports = len(self._snapshots), len(self._reports)
-        self._snapshots.reuse(snapshots + self._bodies)
-        write_snapshots(state, self._snapshots, snapshots)
-        append_reports(state, self._reports)
-        self._ends.append(len(self._reports))
-        self.totals.append((self.totals[-1] if self.totals else 0) + self._ends[-1] - reports)
-        is_full = self._snapshots.array.nbytes + self._reports.array.nbytes >= _BATCH_BYTES
-        if is_full or len(self.totals) == self._frames:
-            self._end_batch()
-
-    def _end_batch(self) -> None:
-        batch = slice(len(self.contacts), len(self.totals))
-        table = self._snapshots.array.reshape(len(self._ends), self._bodies)
-        for name, column in self.motion.items():
-            column[batch] = table[name]
-        for name, sums in self.energy.items():
-            sums[batch] = table[name].sum(axis=1)
-        self.contacts += contacts_by_frame(self._reports, self._ends)
-        self._snapshots.reuse(0)
-        self._reports.reuse(0)
-        self._ends = []
-
-
-def record(
-    state: State,
-    bodies: Sequence[Body],
-    times: Floats,
-    next_frame: Callable[[], None],
-    limit: SizeLimit,
-) -> Recording:
-    frames = _Frames(len(times), len(bodies))
-    for frame in range(len(times)):
-        if frame > 0:
-            next_frame()
-        frames.add(state)
-        if frames.totals[-1] > limit.contacts_per_frame * (frame + 1):
-            raise limit.exceeded(frames.totals, times[frame])
-    kinetic, potential = frames.energy.values()
-    return Recording(
-        times=times,
-        positions=frames.motion["position"],
-        orientations=frames.motion["orientation"],
-        velocities=frames.motion["velocity"],
-        angular_velocities=frames.motion["angular_velocity"],
-        bounds=frames.motion["bounds"],
-        energies=Energies(kinetic, potential, kinetic + potential),
-        contacts=tuple(frames.contacts),
-        shapes=tuple(state.shapes),
-        kinds=tuple(body.kind for body in bodies),
-        names=tuple(body.name for body in bodies),
-        enabled=tuple(body.enabled for body in bodies),
-    )

@@ -1,11 +1,9 @@
 """A world: bodies, the rules that they move by, and a clock."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
-from typing import TypeAlias
-
-import numpy as np
+from typing import TypeAlias, TypeVar
 
 from physics._compile import Table
 from physics._contact_events import ContactTracker
@@ -13,10 +11,15 @@ from physics._engine.plugins import result_of
 from physics._engine.reporting.contacts import last_reports
 from physics._engine.reporting.snapshots import pose_between_steps
 from physics._engine.state import editing
+from physics._engine.state.articulations import update_layout
 from physics._engine.state.filters import encode_layers
+from physics._engine.state.joint_editing import remove_joint
 from physics._engine.state.records import Waypoint
 from physics._engine.state.state import State
-from physics._recording_size import MAX_BYTES, SizeLimit, TooLargeError
+from physics._joint_events import break_events, intact_joints
+from physics._mass import as_centre, as_inertia, check_dynamic_only, mass_of
+from physics._recording.recorder import Recorder
+from physics._recording.size import MAX_BYTES, TooLargeError
 from physics._support import checks
 from physics._support.interrupts import HeldInterrupts
 from physics._support.progress import Progress
@@ -26,22 +29,22 @@ from physics.broadphase import aabb_tree
 from physics.broadphase.pairs import BroadPhase
 from physics.events import Event
 from physics.geometry.queries.casts import as_max_distance, as_ray
-from physics.geometry.shapes.basic import Plane, Shape, as_shape
-from physics.geometry.shapes.mesh import TriangleMesh
+from physics.geometry.shapes.basic import Shape, as_shape
+from physics.joints.handle import Joint, as_description, as_rating
+from physics.joints.kinds import Kind as JointKind
 from physics.material import Material
 from physics.maths.pose import Pose
 from physics.maths.quaternion import NO_ROTATION, OrientationLike
 from physics.maths.vector import ZERO, Vec3, VectorLike, as_direction, as_vector
 from physics.prediction import Prediction, prediction_of
 from physics.queries import BodyHit, Ignored, Search
-from physics.recording import Contacts, Recording, contacts_by_frame, record
+from physics.recording import Contacts, Recording, contacts_by_frame
 from physics.solvers import Accurate, Solver
 
 Forces: TypeAlias = Callable[[Body, Vec3, Vec3], VectorLike]
+Handle = TypeVar("Handle", Body, Joint)
 
 KINDS = ("dynamic", "static", "kinematic", "trigger")
-# kg. Inside these, products of masses and inertias stay far from overflow.
-MIN_MASS, MAX_MASS = 1e-30, 1e30
 # Of a step. A span that falls this little short of a whole number of steps is that number.
 ROUNDING = 1e-9
 # In one recording. They would take centuries, and many more could not be counted in a float.
@@ -66,6 +69,7 @@ class World:
         "_epoch",
         "_events",
         "_forces",
+        "_joints",
         "_solver",
         "_state",
         "_steps",
@@ -90,6 +94,7 @@ class World:
             checks.function("broad_phase", broad_phase),
         )
         self._bodies: list[Body] = []
+        self._joints: list[Joint] = []
         self._forces = None if forces is None else checks.function("forces", forces)
         # Time is a count of steps since the step last changed, so rounding does not build up.
         self._epoch, self._steps = 0.0, 0
@@ -106,6 +111,11 @@ class World:
     def bodies(self) -> tuple[Body, ...]:
         """In the order in which they were added."""
         return tuple(self._bodies)
+
+    @property
+    def joints(self) -> tuple[Joint, ...]:
+        """In the order in which they were made. A broken one stays until it is removed."""
+        return tuple(self._joints)
 
     @property
     def time(self) -> float:
@@ -180,6 +190,8 @@ class World:
         kind: str = "dynamic",
         mass: float | None = None,
         density: float | None = None,
+        centre_of_mass: VectorLike | None = None,
+        inertia: VectorLike | Sequence[VectorLike] | None = None,
         position: VectorLike = ZERO,
         orientation: OrientationLike = NO_ROTATION,
         velocity: VectorLike = ZERO,
@@ -193,8 +205,17 @@ class World:
 
         A "static" body never moves. A "kinematic" one keeps the velocity that it is given. So
         does a "trigger", which stops nothing but tells of what enters it in ``events``.
+
+        ``centre_of_mass`` and ``inertia`` replace those of a uniform body. Both are in the shape's
+        frame. The inertia is about the centre of mass: three moments, or a matrix.
         """
-        mass = _mass_of(as_shape("shape", shape), checks.one_of("kind", kind, KINDS), mass, density)
+        shape, kind = as_shape("shape", shape), checks.one_of("kind", kind, KINDS)
+        check_dynamic_only(
+            kind, mass=mass, density=density, centre_of_mass=centre_of_mass, inertia=inertia
+        )
+        mass = mass_of(shape, kind, mass, density)
+        centre = None if centre_of_mass is None else as_centre(centre_of_mass)
+        tensor = None if inertia is None else as_inertia(inertia, mass)
         pose = Pose(position, orientation)
         velocity = as_motion("velocity", velocity, kind)
         angular_velocity = as_motion("angular_velocity", angular_velocity, kind)
@@ -204,6 +225,10 @@ class World:
         layers = encode_layers(self._state.layers, layer, ignores)
 
         row = editing.append_body(self._state, shape, mass, kind)
+        if centre is not None:
+            editing.set_centre_of_mass(self._state, len(self._bodies), centre)
+        if tensor is not None:
+            editing.set_inertia(row, tensor)
         editing.set_pose(row, pose)
         row.velocity, row.angular_velocity = velocity, angular_velocity
         row.layer, row.ignores = layers
@@ -214,19 +239,63 @@ class World:
         self._bodies.append(body)
         return body
 
-    def remove(self, body: Body) -> None:
-        """Take a body out for good. Whatever rested on it wakes, and later bodies move up one."""
-        self._check_own(body)
-        editing.remove_body(self._state, body._index)
-        del self._bodies[body._index]
-        for later in self._bodies[body._index :]:
-            later._index -= 1
-        body._state = None
+    def join(
+        self,
+        a: Body | None,
+        b: Body,
+        joint: JointKind,
+        *,
+        collide: bool = False,
+        breaks_at: float = math.inf,
+        name: str | None = None,
+    ) -> Joint:
+        """Join b to a, or to the world if a is None. The ``joint`` is a kind from ``joints``.
 
-    def _check_own(self, body: Body) -> None:
-        checks.instance("body", body, Body, "the result of world.add")
+        The two bodies pass through each other, unless ``collide`` is set. The joint breaks if its
+        force exceeds ``breaks_at`` newtons.
+        """
+        if a is not None:
+            self._check_own(a, "a")
+        self._check_own(b, "b")
+        if a is b:
+            raise ValueError("a and b are the same body; to join it to the world, give None as a")
+        if b.kind != "dynamic" and (a is None or a.kind != "dynamic"):
+            raise ValueError("a and b both cannot be moved; add one of them with kind='dynamic'")
+        description, rating = as_description(joint), as_rating(breaks_at)
+        collide = checks.switch("collide", collide)
+        if name is not None:
+            checks.instance("name", name, str, "'elbow'")
+        handle = Joint(self._state, a, b, description, name)
+        handle._row.collide, handle._row.breaks_at = collide, rating
+        self._joints.append(handle)
+        return handle
+
+    def remove(self, body: Body | Joint) -> None:
+        """Take a body or a joint out for good. Later ones move up one index.
+
+        A body's joints go with it, and whatever rested on it wakes.
+        """
+        if isinstance(body, Joint):
+            self._remove_joint(body)
+            return
+        self._check_own(body)
+        for joint in [joint for joint in self._joints if body in joint.bodies]:
+            self._remove_joint(joint)
+        editing.remove_body(self._state, body._index)
+        _forget(self._bodies, body)
+
+    def _remove_joint(self, joint: Joint) -> None:
+        if joint._live_state() is not self._state:
+            raise ValueError(f"{joint!r} is another world's; in a copy, use copy.joints[joint]")
+        remove_joint(self._state, joint._index)
+        _forget(self._joints, joint)
+
+    def _check_own(self, body: Body, name: str = "body") -> None:
+        checks.instance(name, body, Body, "the result of world.add")
         if body._live_state() is not self._state:
-            raise ValueError(f"body {body!r} is another world's; in a copy, use copy.bodies[body]")
+            raise ValueError(
+                f"{name} {body!r} is another world's; in a copy, use copy.bodies[body]"
+            )
 
     def step(self) -> None:
         """Simulate one time step."""
@@ -235,10 +304,14 @@ class World:
             self._step()
 
     def _step(self) -> None:
-        self._solver._step(self._state, None if self._forces is None else self._force_on)
+        update_layout(self._state)
+        intact = intact_joints(self._state) if self._trackers and self._joints else None
+        self._solver._take_step(self._state, None if self._forces is None else self._force_on)
         self._steps += 1
         for tracker in self._trackers:
             self._events += tracker.update(self._state, self._bodies, self._time_in_last_step)
+        if intact is not None:
+            self._events += break_events(self._state, self._joints, intact, self.time)
 
     def _time_in_last_step(self, seconds: float) -> float:
         """Counted in steps like ``time``, so that rounding cannot put an end before its begin."""
@@ -269,30 +342,41 @@ class World:
         fraction = max(self._accumulator / self.time_step, 0.0)
         return tuple(pose_between_steps(row, fraction) for row in self._state.bodies)
 
-    def record(self, seconds: float, *, every: int = 1, max_bytes: float = MAX_BYTES) -> Recording:
+    def record(
+        self,
+        seconds: float,
+        *,
+        every: int = 1,
+        max_bytes: float = MAX_BYTES,
+        each_step: Callable[["World"], object] | None = None,
+    ) -> Recording:
         """Simulate at least ``seconds`` more, keeping a frame now and after each ``every`` steps.
 
         This moves the world on. To leave it as it is, record ``world.copy()``. A recording that
-        would take more memory than ``max_bytes`` is refused.
+        would take more memory than ``max_bytes`` is refused. ``each_step(world)`` is called before
+        every step, and may change the world.
         """
         seconds, every = checks.not_negative("seconds", seconds), checks.count("every", every)
+        if each_step is not None:
+            checks.function("each_step", each_step)
         if max(seconds / self.time_step, every) > MAX_STEPS:
             raise ValueError(f"seconds and every must each come to at most {MAX_STEPS:g} steps")
         frames = math.ceil(seconds / (every * self.time_step) - ROUNDING)
-        limit = SizeLimit(checks.positive("max_bytes", max_bytes), self._bodies, frames, every)
-        limit.check_start(self._state)
-        times = self._epoch + (self._steps + every * np.arange(frames + 1)) * self.time_step
-
-        def next_frame() -> None:
-            for _ in range(every):
-                self._step()
-                progress.tick()
-                if held.waiting:
-                    held.release()
-
+        max_bytes = checks.positive("max_bytes", max_bytes)
+        recorder = Recorder(self._state, self._bodies, self._joints, max_bytes, frames, every)
         with Progress("Recording", frames * every, "step") as progress, HeldInterrupts() as held:
             self._events = []
-            return record(self._state, self._bodies, times, next_frame, limit)
+            recorder.add_frame(self.time)
+            for _ in range(frames):
+                for _ in range(every):
+                    if each_step is not None:
+                        each_step(self)
+                    self._step()
+                    progress.tick()
+                    if held.waiting:
+                        held.release()
+                recorder.add_frame(self.time)
+            return recorder.finish()
 
     def predict(
         self, body: Body, seconds: float, *, velocity: VectorLike | None = None
@@ -309,7 +393,9 @@ class World:
                 f"seconds ({seconds}) is too long to predict step by step; "
                 "shorten it, or use world.copy().record(seconds, every=n)"
             ) from None
-        return prediction_of(body, self._bodies, run, future.events if self._trackers else None)
+        return prediction_of(
+            body, self._bodies, self._joints, run, future.events if self._trackers else None
+        )
 
     def raycast(
         self,
@@ -354,23 +440,8 @@ class World:
     __copy__ = copy
 
 
-def _mass_of(shape: Shape, kind: str, mass: float | None, density: float | None) -> float:
-    if isinstance(shape, Plane) and kind not in ("static", "trigger"):
-        raise ValueError(f"kind must be 'static' or 'trigger' for an endless Plane, not {kind!r}")
-    if isinstance(shape, TriangleMesh) and kind == "dynamic":
-        raise ValueError(
-            "kind must be 'static' or 'kinematic' for a TriangleMesh, which is hollow; "
-            "make a dynamic body from a ConvexHull or a Compound"
-        )
-    if kind != "dynamic":
-        if mass is not None or density is not None:
-            given = "mass" if mass is not None else "density"
-            raise ValueError(f"{given} has no effect on a {kind} body; leave it out")
-        return math.inf
-    if density is None:
-        mass = checks.positive("mass", 1.0 if mass is None else mass)
-        return checks.between("mass", mass, MIN_MASS, MAX_MASS)
-    if mass is not None:
-        raise ValueError("give either mass or density, not both")
-    mass = checks.positive("density", density) * shape.volume
-    return checks.between("density times volume", mass, MIN_MASS, MAX_MASS)
+def _forget(handles: list[Handle], handle: Handle) -> None:
+    del handles[handle._index]
+    for later in handles[handle._index :]:
+        later._index -= 1
+    handle._state = None

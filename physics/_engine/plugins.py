@@ -12,7 +12,7 @@ from physics._engine.collision.active_set import whole_world
 from physics._engine.collision.contact_cache import make_room, replace_contacts
 from physics._engine.collision.pairs import update_pairs
 from physics._engine.forces import sample_field
-from physics._engine.solver.simple_impulses import ImpulseRule
+from physics._engine.simple.impulses import ImpulseRule
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic, pose_of
 from physics._engine.state.records import Contact

@@ -33,6 +33,7 @@ def capsule_inertia(mass: float, radius: float, height: float) -> Mat3:
     return cylinder + caps + diagonal(offset_term, offset_term - offset_term, offset_term)
 
 
+@formula
 def parallel_axis(inertia: Mat3, mass: float, offset: Vec3) -> Mat3:
     """The parallel axis theorem: the inertia about a point ``offset`` from the centre of mass."""
     square = offset.dot(offset)

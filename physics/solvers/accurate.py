@@ -10,10 +10,16 @@ from physics._engine.collision.internal_edges import filter_internal_edges
 from physics._engine.collision.speculative import CollisionSettings
 from physics._engine.forces import add_force_field, add_smooth_forces
 from physics._engine.integration import add_forces, begin_step, move
+from physics._engine.joints.stages import (
+    begin_joints,
+    enforce_joints,
+    prepare_joints,
+    project_joints,
+)
 from physics._engine.solver.impacts import resolve_impacts
 from physics._engine.solver.islands import Islands, build_islands, find_islands
 from physics._engine.solver.position_correction import correct_positions
-from physics._engine.solver.schedule import plan_round
+from physics._engine.solver.schedule import plan_round, postpone_events
 from physics._engine.solver.sleep import end_step
 from physics._engine.solver.stopping import SolverSettings
 from physics._engine.solver.substep import (
@@ -27,8 +33,7 @@ from physics._engine.state.state import ForceField, State
 from physics._support import checks
 from physics.solvers.base import Solver
 
-# In one step. Newton's cradle needs two for each ball. Any further impacts bounce together, in the
-# velocity solve.
+# In one step. Newton's cradle needs two for each ball.
 MAX_ROUNDS = 8000
 
 # Stricter, because an error in a bounce stays: a flat cube would leave spinning.
@@ -46,7 +51,7 @@ VELOCITY_SETTINGS = SolverSettings(
 )
 # Rougher, because an error is a distance of tolerance × step, and the next step corrects it.
 POSITION_SETTINGS = SolverSettings(
-    max_iterations=100, tolerance=1e-4, relative_tolerance=0.004, min_work=500
+    max_iterations=200, tolerance=1e-4, relative_tolerance=0.004, min_work=500
 )
 
 
@@ -63,7 +68,7 @@ class Accurate(Solver):
     continuous: bool = True
     """Speculative contacts, found before they touch. Off, fast bodies pass through thin ones."""
     look_ahead: bool = True
-    """Collide again at the time of impact. Off, near misses hit and glancing blows go wrong."""
+    """Collide again at the time of impact. Off, near misses hit, and no impact is timed."""
     timed_impacts: bool = True
     """Bounce at the true time within a step. Off, the height of a bounce depends on luck."""
     smooth_seams: bool = True
@@ -96,6 +101,7 @@ class Accurate(Solver):
         elif field is not None:
             add_force_field(state, field)
         begin_step(state)
+        enforce_joints(state)
         timed = self.timed_impacts and self.look_ahead
         active = self._find_contacts(state, whole_world(state))
         for _ in range(MAX_ROUNDS):
@@ -108,19 +114,23 @@ class Accurate(Solver):
                 self._advance(state, build_islands(state, plan.advancing), timed)
                 end_substep(state.bodies, plan.advancing.bodies)
             active = self._find_contacts(state, plan.active)
+        else:
+            postpone_events(state, active)
         islands = find_islands(state)
-        self._advance(state, islands, timed and plan is None)
+        self._advance(state, islands, timed)
         end_step(state, islands)
 
     def _advance(self, state: State, islands: Islands, timed_impacts: bool) -> None:
         """One substep: drift, kick and drift. It ends at the next event, or with the step."""
         theta = 0.5 if self.mean_velocity else 1.0  # The new velocity's share in the move
+        begin_joints(state, islands.articulations)
         outdated = begin_substep(state, ActiveSet(islands.bodies, islands.pairs), 1 - theta)
         move(state, islands.bodies, 1 - theta, self.gyroscopic)
         find_middle_contacts(
             state, islands.bodies, outdated, self._horizon(state), self.smooth_seams
         )
         add_forces(state, islands.bodies)
+        prepare_joints(state, islands.articulations, theta)
         system = solve_contacts(
             state, islands, self._settings.velocities, theta, self.warm_start, timed_impacts
         )
@@ -128,6 +138,7 @@ class Accurate(Solver):
         move(state, islands.bodies, theta, self.gyroscopic)
         if self.projection:
             correct_positions(state, system, islands, self._settings.positions)
+        project_joints(state, islands.articulations)
 
     def _horizon(self, state: State) -> float:
         return state.dt if self.continuous else 0.0

@@ -19,6 +19,10 @@ class Solver(ABC):
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
 
+    def _take_step(self, state: State, field: ForceField | None) -> None:
+        """What a world calls."""
+        self._step(state, field)
+
     @abstractmethod
     def _step(self, state: State, field: ForceField | None) -> None:
         """Advance the state by one time step."""

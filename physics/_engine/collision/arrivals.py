@@ -106,7 +106,12 @@ def rotation_rate(a: Body, b: Body) -> float:
 @formula
 def contacts_expire(a: Body, b: Body, dt: float) -> float:
     """s into the step, by which a pair will have rotated too far for its present contacts."""
-    now = present_time(a, b)
-    rate = min(rotation_rate(a, b), MAX_SUBSTEPS * MAX_SUBSTEP_ANGLE / dt)
+    return end_of_substep(present_time(a, b), rotation_rate(a, b), dt)
+
+
+@formula
+def end_of_substep(now: float, rate: float, dt: float) -> float:
+    """Divide the rest of the step evenly, into substeps that each have a small rotation."""
+    rate = min(rate, MAX_SUBSTEPS * MAX_SUBSTEP_ANGLE / dt)
     substeps = math.ceil(rate * (dt - now) / MAX_SUBSTEP_ANGLE)
     return now + (dt - now) / substeps if substeps > 1 else dt

@@ -18,10 +18,10 @@ from physics._compile import Integers, Record, Table, formula, inlined_formula, 
 from physics._engine.collision.arrivals import RESTITUTION_THRESHOLD
 from physics._engine.collision.free_flight import min_gap
 from physics._engine.stages import stage
-from physics._engine.state.body import Body, is_dynamic, posed_shape_of, primitive_of, slop_of
+from physics._engine.state.body import END, Body, is_dynamic, posed_shape_of, primitive_of, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.shape_table import NO_SHAPES
-from physics._engine.state.state import END, State
+from physics._engine.state.state import State
 from physics.broadphase.pairs import pair_of_key
 from physics.geometry.shapes.convex import as_primitive, support
 from physics.geometry.shapes.primitive import (

@@ -11,10 +11,10 @@ import numpy as np
 
 from physics._compile import Integers, Table, formula, integers, kernel
 from physics._engine.collision.active_set import ActiveSet, whole_world
-from physics._engine.state.body import Body, is_dynamic, primitive_of, update_axes_and_inertia
+from physics._engine.state.body import END, Body, is_dynamic, primitive_of, update_axes_and_inertia
 from physics._engine.state.filters import can_collide
 from physics._engine.state.records import Pair
-from physics._engine.state.state import END, PairLists, State
+from physics._engine.state.state import PairLists, State
 from physics.broadphase.pairs import KEY_BASE, add_pair, pair_of_key
 from physics.broadphase.tree import aabb_tree, search_tree
 from physics.geometry.bounding.aabb import AABB, aabb_of
@@ -76,6 +76,8 @@ def update_swept_aabbs(bodies: Table[Body], active_bodies: Integers, horizon: fl
         # However far a corner rotates, it moves by at most the diameter of its circle.
         by_rotation = body.max_extent * min(spin * time, 2.0)
         body.margin = by_rotation + body.acceleration.length() * time * time
+        if body.articulation != END:  # Its joints bend its path.
+            body.margin += body.support.length() * time * time
         if horizon > 0 and is_dynamic(body):
             body.margin += SPECULATIVE_MARGIN * body.inner_radius
         start, translation = aabb_of(primitive_of(body)), body.velocity * time
@@ -94,6 +96,8 @@ def _find_pair_keys(state: State) -> Integers:
     overlapping = _run_broad_phase(state, boxes)
     keys = integers(len(overlapping) + box_count * plane_count)
     keys = keys[: filter_pairs(state.bodies, overlapping, planes[:plane_count], keys)]
+    if len(state.layout.filtered_keys) > 0:
+        keys = keys[~np.isin(keys, state.layout.filtered_keys)]
     keys.sort()
     return keys
 
@@ -194,6 +198,6 @@ def initialise_pair(pair: Pair, key: int, bodies: Table[Body]) -> None:
     pair.first = pair.size = pair.capacity = pair.revision = 0
     a, b = bodies[pair.a], bodies[pair.b]
     pair.analytic, pair.logged = is_analytic(a.shape_kind) and is_analytic(b.shape_kind), False
-    pair.covered = False
+    pair.covered, pair.rolling_impulse = False, ZERO
     pair.depth, pair.travel, pair.separating_axis = 0.0, 0.0, ZERO
     pair.impact_time, pair.impact_speed, pair.unresolved_speed = math.inf, 0.0, 0.0

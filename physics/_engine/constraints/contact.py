@@ -8,7 +8,7 @@ opposes the slip, and stays inside the friction cone.
 import math
 
 from physics._compile import Record, Table, formula, inlined_formula
-from physics._engine.constraints.row import Row, point_jacobian, prepare_row
+from physics._engine.constraints.row import Row, prepare_row
 from physics._engine.constraints.solver_body import SolverBody
 from physics._engine.state.body import Body, is_dynamic
 from physics._engine.state.records import Contact
@@ -22,9 +22,10 @@ from physics.mechanics.impulse import (
     mixed_restitution,
     point_response,
 )
+from physics.mechanics.jacobians import point_jacobian
 from physics.mechanics.kinematics import point_velocity
 
-# m/s. Static friction applies to a contact that slips more slowly at the start of a step.
+# m/s. Static friction applies to a contact that slips more slowly at the start of a substep.
 STATIC_FRICTION_SPEED = 1e-3
 ROWS_PER_CONTACT = 3
 

@@ -2,30 +2,20 @@
 
 A row asks for J·v + compliance · impulse = bias. If that needs an impulse outside its bounds, the
 impulse stays at the bound. So a contact's normal is a row with the bounds 0 and infinity, a motor
-would be one with two finite bounds, and a spring one with a compliance.
+is one with two finite bounds, and a spring one with a compliance.
 
 Friction is a block of two rows. Their impulses are bounded together, by the friction cone.
 """
 
 import math
-from typing import NamedTuple
 
 from physics._compile import Record, formula
 from physics._engine.constraints.solver_body import SolverBody
-from physics.maths.vector import Vec3
+from physics.mechanics.jacobians import Jacobian, constraint_rate
 
 NO_ROW = -1
-
-
-class Jacobian(NamedTuple):
-    """How fast a constraint changes with the velocities of two bodies, a and b.
-
-    It does not change if both bodies translate together, so the linear part of a is -linear.
-    """
-
-    linear: Vec3
-    angular_a: Vec3
-    angular_b: Vec3
+# A lever or a wedge may need this many times the impulse that would stop all of an island.
+MAX_LEVERAGE = 10.0
 
 
 class Row(Record):
@@ -44,12 +34,6 @@ class Row(Record):
 
 
 @formula
-def point_jacobian(direction: Vec3, arm_a: Vec3, arm_b: Vec3) -> Jacobian:
-    """For the velocity of a point of b, less that of a point of a, along a direction."""
-    return Jacobian(direction, direction.cross(arm_a), arm_b.cross(direction))
-
-
-@formula
 def prepare_row(row: Row, a: int, b: int, jacobian: Jacobian, bias: float, impulse: float) -> None:
     """A rigid row with no bounds. The caller then sets what differs from that."""
     row.a, row.b, row.jacobian, row.bias, row.impulse = a, b, jacobian, bias, impulse
@@ -58,11 +42,14 @@ def prepare_row(row: Row, a: int, b: int, jacobian: Jacobian, bias: float, impul
 
 
 @formula
+def row_rate(row: Row, a: SolverBody, b: SolverBody) -> float:
+    spin_a, spin_b = a.angular_velocity, b.angular_velocity
+    return constraint_rate(row.jacobian, a.velocity, spin_a, b.velocity, spin_b)
+
+
+@formula
 def row_residual(row: Row, a: SolverBody, b: SolverBody) -> float:
-    linear, angular_a, angular_b = row.jacobian
-    rate = linear.dot(b.velocity - a.velocity)
-    rate += angular_a.dot(a.angular_velocity) + angular_b.dot(b.angular_velocity)
-    return rate + row.compliance * row.impulse - row.bias
+    return row_rate(row, a, b) + row.compliance * row.impulse - row.bias
 
 
 @formula

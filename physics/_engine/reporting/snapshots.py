@@ -20,6 +20,7 @@ class Snapshot(Record):
     bounds: AABB
     kinetic_energy: float
     potential_energy: float
+    enabled: bool
 
 
 def write_snapshots(state: State, out: Table[Snapshot], start: int) -> None:
@@ -37,7 +38,7 @@ def take_snapshots(bodies: Table[Body], gravity: Vec3, out: Table[Snapshot], sta
         snapshot.velocity, snapshot.angular_velocity = body.velocity, body.angular_velocity
         axes = body.orientation.to_matrix().transposed()
         primitive = Primitive(body.shape_kind, body.half_size, body.radius, body.position, axes)
-        snapshot.bounds = aabb_of(primitive)
+        snapshot.bounds, snapshot.enabled = aabb_of(primitive), body.enabled
         snapshot.kinetic_energy = snapshot.potential_energy = 0.0
         if body.enabled and is_dynamic(body):
             mass, spin = body.mass, axes @ body.angular_velocity

@@ -2,13 +2,10 @@
 
 import math
 
-from physics._compile import Record, Table, formula
+from physics._compile import Table, formula
+from physics._engine.state.records import Entry
 from physics.maths.matrix import Mat3
 from physics.maths.vector import Vec3
-
-
-class Entry(Record):
-    value: float
 
 
 @formula

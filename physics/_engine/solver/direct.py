@@ -9,10 +9,9 @@ impulses are given to the rows, and a few repeats of this remove the softness.
 from typing import NamedTuple
 
 from physics._compile import Record, Table, formula
-from physics._engine.constraints.row import NO_ROW, Jacobian, Row, apply_row_impulse, row_residual
+from physics._engine.constraints.row import NO_ROW, Row, apply_row_impulse, row_residual
 from physics._engine.constraints.solver_body import SolverBody
 from physics._engine.solver.dense import (
-    Entry,
     add_block,
     add_vector,
     clear,
@@ -20,10 +19,12 @@ from physics._engine.solver.dense import (
     solve_symmetric,
 )
 from physics._engine.solver.islands import MAX_SMALL_ISLAND
+from physics._engine.state.records import Entry
 from physics._engine.state.scratch import Scratch
 from physics.maths.matrix import IDENTITY, Mat3, outer
 from physics.maths.scalar import clamp, sqrt
 from physics.maths.vector import ZERO, Vec3
+from physics.mechanics.jacobians import Jacobian
 
 # A damper's impulse for a unit velocity, over the largest mass. Each repeat divides the error by
 # about this number. Stiffer dampers need more of Newton's steps.

@@ -43,12 +43,12 @@ def solver_tables(state: State, system: System) -> SolverTables:
     small = min(count, MAX_DIRECT_CONTACTS)
     return SolverTables(
         state.scratch.table(SearchRow, count),
-        direct_tables(state.scratch, ROWS_PER_CONTACT * small),
+        direct_tables(state.scratch, ROWS_PER_CONTACT * small + len(state.layout.parts)),
     )
 
 
 def solve(state: State, system: System, settings: SolverSettings) -> None:
-    """Solve the islands that are pending."""
+    """Solve the contacts of the islands that are pending."""
     solve_islands(system, solver_tables(state, system), settings)
 
 
@@ -78,7 +78,7 @@ def solve_island(
             return
         if settings.accelerated and iteration < settings.max_iterations:
             if iteration == ITERATIONS_BEFORE_DIRECT and is_small(island):
-                solve_directly(system, tables.direct, island, settings.tolerance)
+                solve_directly(system, tables.direct, island, settings.tolerance, 0)
                 searching = False
             if searching:
                 conjugate_gradient_step(system, tables.searches, island)
@@ -96,13 +96,16 @@ def is_small(island: Island) -> bool:
 
 
 @formula
-def solve_directly(system: System, tables: DirectTables, island: Island, tolerance: float) -> None:
+def solve_directly(
+    system: System, tables: DirectTables, island: Island, tolerance: float, joint_rows: int
+) -> None:
+    """The table may already have some ``joint_rows``, after the room for the contacts."""
     count = island.stop - island.start
     for index in range(count):
         contact_to_rows(
             system.constraints[island.start + index], tables.rows, ROWS_PER_CONTACT * index
         )
-    solve_rows(system.bodies, tables, ROWS_PER_CONTACT * count, tolerance)
+    solve_rows(system.bodies, tables, ROWS_PER_CONTACT * count + joint_rows, tolerance)
     for index in range(count):
         contact_from_rows(
             system.constraints[island.start + index], tables.rows, ROWS_PER_CONTACT * index

@@ -11,8 +11,9 @@ from physics._engine.collision.arrivals import min_impact_speed, restitution_thr
 from physics._engine.collision.free_flight import gap_at, present_time
 from physics._engine.constraints.contact import total_impulse
 from physics._engine.reporting.events import record_waypoints
-from physics._engine.solver.gauss_seidel import SolverTables, solve_islands, solver_tables
 from physics._engine.solver.islands import Island, build_islands
+from physics._engine.solver.jointed_islands import solve_system
+from physics._engine.solver.jointed_stages import begin_joint_impact, end_joint_phase
 from physics._engine.solver.stopping import SolverSettings, measure_islands
 from physics._engine.solver.system import (
     System,
@@ -51,18 +52,12 @@ class Compression(Record):
 @stage
 def resolve_impacts(state: State, colliding: ActiveSet, settings: SolverSettings) -> None:
     """The bodies are at the moment of their impact."""
-    bodies, pairs, contacts, log = state.bodies, state.pairs, state.contacts, state.impulse_log
+    bodies, pairs, contacts = state.bodies, state.pairs, state.contacts
     joined = colliding.pairs[: select_pairs(bodies, pairs, contacts, colliding, state.dt)]
     islands = build_islands(state, ActiveSet(colliding.bodies, joined))
     system = prepare_system(state, islands, speculative=False, one_point=True)
-    starts = state.scratch.table(PhaseStart, len(system.constraints))
-    absorbed = state.scratch.table(Compression, len(system.islands))
-    log.reuse(len(log) + len(system.constraints))
-    tables = solver_tables(state, system)
     measure_islands(bodies, islands)
-    solve_impacts(
-        system, bodies, pairs, contacts, starts, absorbed, tables, log, settings, state.dt
-    )
+    solve_impacts(state, system, settings)
     if state.waypoints is not None:
         record_waypoints(bodies, colliding.bodies, state.waypoints)
 
@@ -102,30 +97,22 @@ def select_pairs(
     return count
 
 
-@kernel
-def solve_impacts(
-    system: System,
-    bodies: Table[Body],
-    pairs: Table[Pair],
-    contacts: Table[Contact],
-    starts: Table[PhaseStart],
-    absorbed: Table[Compression],
-    tables: SolverTables,
-    log: Table[ContactReport],
-    settings: SolverSettings,
-    dt: float,
-) -> None:
-    start_phase(system, starts)
-    prepare_compression(system, starts, bodies, contacts, dt)
-    solve_islands(system, tables, settings)
-    finish_compression(system, starts, bodies, absorbed, log)
+def solve_impacts(state: State, system: System, settings: SolverSettings) -> None:
+    starts = state.scratch.table(PhaseStart, len(system.constraints))
+    absorbed, log = state.scratch.table(Compression, len(system.islands)), state.impulse_log
+    log.reuse(len(log) + len(system.constraints))
+    begin_joint_impact(state, system)
 
-    start_phase(system, starts)
+    prepare_compression(system, starts, state.bodies, state.contacts, state.dt)
+    solve_system(state, system, settings)
+    finish_compression(system, starts, state.bodies, absorbed, log)
+    end_joint_phase(state, system)
+
     prepare_expansion(system, starts)
-    solve_islands(system, tables, settings)
+    solve_system(state, system, settings)
     finish_expansion(system, starts, absorbed, log)
-    store_velocities(system, bodies, pairs)
-    update_contacts(system, bodies, pairs, contacts, dt)
+    end_joint_phase(state, system)
+    store_impact(system, state.bodies, state.pairs, state.contacts, state.dt)
 
 
 @formula
@@ -136,7 +123,7 @@ def start_phase(system: System, starts: Table[PhaseStart]) -> None:
         starts[index].velocity = relative_velocity(constraint, a, b)
 
 
-@formula
+@kernel
 def prepare_compression(
     system: System,
     starts: Table[PhaseStart],
@@ -144,6 +131,7 @@ def prepare_compression(
     contacts: Table[Contact],
     dt: float,
 ) -> None:
+    start_phase(system, starts)
     for index in range(len(system.constraints)):
         constraint = system.constraints[index]
         a, b, contact = bodies[constraint.a], bodies[constraint.b], contacts[constraint.contact]
@@ -154,7 +142,7 @@ def prepare_compression(
         constraint.bias, constraint.friction = 0.0, constraint.dynamic_friction
 
 
-@formula
+@kernel
 def finish_compression(
     system: System,
     starts: Table[PhaseStart],
@@ -174,12 +162,13 @@ def finish_compression(
         report.depth, report.time = 0.0, present_time(a, b)
 
 
-@formula
+@kernel
 def prepare_expansion(system: System, starts: Table[PhaseStart]) -> None:
     """Apply the rebound. The solver then adds friction, and stops any new approach.
 
     A contact that was opening may be driven back, and then has an impact of its own.
     """
+    start_phase(system, starts)
     for index in range(len(system.constraints)):
         constraint, rate = system.constraints[index], starts[index].arrival_rate
         a, b = system.bodies[constraint.a], system.bodies[constraint.b]
@@ -192,7 +181,7 @@ def prepare_expansion(system: System, starts: Table[PhaseStart]) -> None:
         island.pending = island.stop > island.start
 
 
-@formula
+@kernel
 def finish_expansion(
     system: System,
     starts: Table[PhaseStart],
@@ -224,15 +213,19 @@ def phase_work(system: System, starts: Table[PhaseStart], island: Island) -> flo
     return work
 
 
-@formula
-def update_contacts(
+@kernel
+def store_impact(
     system: System,
     bodies: Table[Body],
     pairs: Table[Pair],
     contacts: Table[Contact],
     dt: float,
 ) -> None:
-    """Note what the solve failed to stop. A contact that has opened carries no load any more."""
+    """Store the velocities, and note what the solve failed to stop.
+
+    A contact that has opened carries no load any more.
+    """
+    store_velocities(system, bodies, pairs)
     for constraint in system.constraints:
         pairs[constraint.pair].unresolved_speed = 0.0
     for constraint in system.constraints:

@@ -13,6 +13,8 @@ from physics._engine.solver.angular_momentum import (
 )
 from physics._engine.solver.gauss_seidel import solve
 from physics._engine.solver.islands import Islands
+from physics._engine.solver.jointed_islands import solve_system
+from physics._engine.solver.jointed_stages import move_joined_bodies, prepare_joint_correction
 from physics._engine.solver.stopping import SolverSettings
 from physics._engine.solver.system import System, greatest_impulse
 from physics._engine.stages import stage
@@ -38,13 +40,15 @@ def correct_positions(
     state: State, system: System, islands: Islands, settings: SolverSettings
 ) -> None:
     bodies, contacts = state.bodies, state.contacts
-    if not set_depth_bias(system, bodies, state.pairs, contacts, state.dt):
+    any_overlap = set_depth_bias(system, bodies, state.pairs, contacts, state.dt)
+    if not (prepare_joint_correction(state, system) or any_overlap):
         return
     start_from_rest(system)
-    solve(state, system, settings)
+    solve_system(state, system, settings)
     totals = state.scratch.table(Totals, len(islands.table))
     any_free = note_angular_momentum(system, islands, bodies, totals)
     apply_pseudo_velocities(system, bodies, contacts, state.dt)
+    move_joined_bodies(state, system)
     if any_free:
         restore_angular_momentum(islands, bodies, totals)
 

@@ -14,9 +14,12 @@ from physics._compile import Integers, Table, formula, inlined_formula, integers
 from physics._engine.collision.active_set import ActiveSet, active_set_of
 from physics._engine.collision.arrivals import RESTITUTION_THRESHOLD, contacts_expire, first_impact
 from physics._engine.collision.time_of_impact import TIME_OF_IMPACT_TOLERANCE
+from physics._engine.joints.rows import joints_of
+from physics._engine.joints.substeps import share_events, share_roles
 from physics._engine.solver.islands import MAX_SMALL_ISLAND
 from physics._engine.stages import stage
 from physics._engine.state.body import (
+    END,
     Body,
     expected_acceleration,
     is_dynamic,
@@ -26,14 +29,16 @@ from physics._engine.state.body import (
 )
 from physics._engine.state.editing import wake_if_asleep
 from physics._engine.state.records import Contact, Pair, may_touch
-from physics._engine.state.state import END, PairLists, State
+from physics._engine.state.state import PairLists, State
 from physics.mechanics.impulse import mixed_restitution
 
-# What a body does in a round.
-NO_EVENT, UNPLANNED, WAITS, ADVANCES, COLLIDES = range(5)
+# What a body does in a round. Of the roles of an articulation's links, the last in this list wins.
+NO_EVENT, UNPLANNED, ADVANCES, WAITS, COLLIDES = range(5)
 # A struck body may pass its blow on. So an impact is taken to reach this many times as far as its
 # own bodies can.
 IMPACT_REACH = 4.0
+# A fraction of the step. A substep must have some length, and this one is too short to matter.
+LAST_MOMENT = 1e-9
 
 
 class Round(NamedTuple):
@@ -49,7 +54,11 @@ class Round(NamedTuple):
 def plan_round(state: State, active: ActiveSet, timed_impacts: bool) -> Round | None:
     """None if there is no more event in this step."""
     bodies, pairs, roles = state.bodies, state.pairs, np.zeros(len(state.bodies), np.int64)
-    if not time_events(bodies, pairs, state.contacts, active, state.dt, timed_impacts, roles):
+    has_joints = len(state.layout.articulations) > 0
+    any_event = time_events(bodies, pairs, state.contacts, active, state.dt, timed_impacts, roles)
+    if has_joints:
+        any_event |= share_events(joints_of(state), bodies, state.dt, roles, UNPLANNED)
+    if not any_event:
         return None
     assign_roles(
         bodies,
@@ -60,9 +69,21 @@ def plan_round(state: State, active: ActiveSet, timed_impacts: bool) -> Round | 
         integers(len(bodies)),
         integers(len(active.pairs)),
     )
+    if has_joints:
+        share_roles(joints_of(state), roles)
     active = active_set_of(state, roles)
     colliding, advancing = (_with_role(state, active, roles, role) for role in (COLLIDES, ADVANCES))
     return Round(active, colliding, advancing)
+
+
+def postpone_events(state: State, active: ActiveSet) -> None:
+    """When a step has used all its rounds, the bodies that still have events skip the rest of it.
+
+    They go on in the next step. So they lose some time, but no energy, and pass through nothing.
+    """
+    bodies = state.bodies.array
+    late = active.bodies[bodies["next_event"][active.bodies] < math.inf]
+    bodies["clock"][late] = np.maximum(bodies["clock"][late], state.dt * (1 - LAST_MOMENT))
 
 
 @kernel
@@ -144,13 +165,17 @@ def gather_island(
     members[0], roles[seed] = seed, WAITS
     size, done, is_pile = 1, 0, False
     while done < size and not is_pile:
-        link = lists.heads[members[done]]
+        body, link = bodies[members[done]], lists.heads[members[done]]
+        if body.articulation != END and roles[body.next_link] <= UNPLANNED:
+            members[size], roles[body.next_link] = body.next_link, WAITS
+            size += 1
+        is_pile |= body.in_pile or (body.articulation != END and bodies[body.next_link].in_pile)
         while link != END:
             pair = pairs[link // 2]
             other = pair.a + pair.b - members[done]
             if may_touch(pair) and is_dynamic(bodies[other]):
                 is_pile |= bodies[other].in_pile
-                if roles[other] < WAITS and not is_pile:
+                if roles[other] <= UNPLANNED and not is_pile:
                     members[size], roles[other] = other, WAITS
                     size += 1
             link = lists.next[link]

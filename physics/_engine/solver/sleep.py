@@ -2,6 +2,7 @@
 
 from physics._compile import Table, formula, kernel
 from physics._engine.blow_up import check_for_blow_up
+from physics._engine.joints.stages import report_joint_forces
 from physics._engine.solver.islands import Island, Islands
 from physics._engine.stages import stage
 from physics._engine.state.body import Body, is_dynamic, size_of, velocity_error
@@ -18,6 +19,7 @@ TIME_TO_SLEEP = 0.5
 
 @stage
 def end_step(state: State, islands: Islands) -> None:
+    report_joint_forces(state, islands.articulations)
     finish_bodies(state.bodies, islands.table, state.dt, state.sleeping)
     check_for_blow_up(state)
 

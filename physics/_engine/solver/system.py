@@ -9,14 +9,14 @@ from physics._engine.constraints.contact import (
     store_contact,
     warm_start_contact,
 )
+from physics._engine.constraints.rolling import RollingConstraint
+from physics._engine.constraints.row import MAX_LEVERAGE
 from physics._engine.constraints.solver_body import SolverBody, load_body, store_body
 from physics._engine.solver.islands import Island, Islands, island_of
-from physics._engine.state.body import Body, is_dynamic, slop_of
+from physics._engine.state.body import END, Body, is_dynamic, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
-
-# A lever or a wedge may need this many times the impulse that would stop all of an island.
-MAX_LEVERAGE = 10.0
+from physics.maths.vector import ZERO
 
 
 class System(NamedTuple):
@@ -24,7 +24,9 @@ class System(NamedTuple):
 
     bodies: Table[SolverBody]
     constraints: Table[ContactConstraint]
+    rolling: Table[RollingConstraint]
     islands: Table[Island]
+    articulations: Integers
     pairs: Integers
     """Those that the constraints came from. Only their bodies are loaded."""
 
@@ -36,11 +38,18 @@ def prepare_system(
 
     With ``one_point``, both bodies get their impulse at the same point, though there is a gap.
     """
-    bodies = state.scratch.table(SolverBody, len(state.bodies))
+    bodies = state.scratch.table(
+        SolverBody, len(state.bodies) + 1
+    )  # Joints need one for the world.
     constraints = state.scratch.table(ContactConstraint, state.contacts_used)
-    system = System(bodies, constraints, islands.table, islands.pairs)
+    rolling = state.scratch.table(RollingConstraint, len(islands.pairs) * state.has_rolling)
+    system = System(
+        bodies, constraints, rolling, islands.table, islands.articulations, islands.pairs
+    )
     tables = state.bodies, state.pairs, state.contacts
     constraints.reuse(fill_system(*tables, speculative, one_point, system))
+    if state.has_rolling:
+        rolling.reuse(fill_rolling(state.bodies, system))
     return system
 
 
@@ -61,7 +70,8 @@ def fill_system(
     count = 0
     for island in system.islands:
         size = island.stop
-        island.start, island.stop, island.pending = count, count, size > 0
+        island.start = island.stop = count
+        island.pending = size > 0 or island.articulation != END
         count += size
     for index in system.pairs:
         pair = pairs[index]
@@ -75,6 +85,30 @@ def fill_system(
                 constraint.pair, constraint.contact = index, row
                 prepare_contact(constraint, contacts[row], a, b, one_point)
                 island.stop += 1
+    return count
+
+
+@kernel
+def fill_rolling(bodies: Table[Body], system: System) -> int:
+    """Of two materials, the larger length applies. Returns the number of rolling constraints."""
+    count = 0
+    for island in system.islands:
+        island.rolling_start = count
+        for index in range(island.start, island.stop):
+            contact = system.constraints[index]
+            a, b = bodies[contact.a], bodies[contact.b]
+            resistance = max(a.rolling_resistance, b.rolling_resistance)
+            friction = max(a.spinning_friction, b.spinning_friction)
+            if resistance == 0 and friction == 0:
+                continue
+            if count == 0 or system.rolling[count - 1].pair != contact.pair:
+                rolling, count = system.rolling[count], count + 1
+                rolling.a, rolling.b, rolling.pair = contact.a, contact.b, contact.pair
+                rolling.rolling_resistance, rolling.spinning_friction = resistance, friction
+                rolling.size = min(a.inner_radius, b.inner_radius)
+                rolling.start, rolling.impulse = index, ZERO
+            system.rolling[count - 1].stop = index + 1
+        island.rolling_stop = count
     return count
 
 

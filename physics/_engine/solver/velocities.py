@@ -1,6 +1,6 @@
 """The velocity solve: the impulses that hold bodies up, stop gentle arrivals and resist sliding."""
 
-from physics._compile import Table, formula, inlined_formula, kernel
+from physics._compile import Table, inlined_formula, kernel
 from physics._engine.collision.arrivals import (
     arrival_of,
     min_impact_speed,
@@ -13,8 +13,9 @@ from physics._engine.constraints.contact import (
     residual_of,
     start_velocity,
 )
-from physics._engine.solver.gauss_seidel import SolverTables, solve_islands, solver_tables
 from physics._engine.solver.islands import Islands
+from physics._engine.solver.jointed_islands import solve_system
+from physics._engine.solver.jointed_stages import store_joint_results, warm_start_rolling
 from physics._engine.solver.stopping import SolverSettings, error_bound, measure_islands
 from physics._engine.solver.substep import substep_of
 from physics._engine.solver.system import (
@@ -26,7 +27,7 @@ from physics._engine.solver.system import (
     warm_start,
 )
 from physics._engine.stages import stage
-from physics._engine.state.body import Body, is_dynamic, slop_of
+from physics._engine.state.body import END, Body, is_dynamic, slop_of
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO, Vec3, across
@@ -56,20 +57,13 @@ def solve_contacts(
     set_velocity_bias(system, bodies, pairs, contacts, state.dt, theta, timed_impacts)
     if warm:
         warm_start(system, bodies, contacts, state.dt)
-    solve_velocities(system, solver_tables(state, system), settings)
-    store_results(system, islands, bodies, pairs, contacts, state.dt, theta)
-    return system
-
-
-@kernel
-def solve_velocities(
-    system: System,
-    tables: SolverTables,
-    settings: SolverSettings,
-) -> None:
-    solve_islands(system, tables, settings)
+        warm_start_rolling(state, system)
+    solve_system(state, system, settings)
     if switch_to_dynamic_friction(system):
-        solve_islands(system, tables, settings)
+        solve_system(state, system, settings)
+    store_results(system, islands, bodies, pairs, contacts, state.dt, theta)
+    store_joint_results(state, system)
+    return system
 
 
 @kernel
@@ -176,7 +170,7 @@ def slip_bias(constraint: ContactConstraint, slip: Vec3, pressing: float) -> Vec
     return at_start - slip
 
 
-@formula
+@kernel
 def switch_to_dynamic_friction(system: System) -> bool:
     """Do so where static friction was not enough. Returns whether there is such a contact."""
     any_switched = False
@@ -208,7 +202,7 @@ def store_results(
         if body.awake and is_dynamic(body):
             island, body.support = islands.table[body.island], ZERO
             body.settled, body.velocity_error = island.settled, error_bound(island)
-            if island.stop > island.start:
+            if island.stop > island.start or body.articulation != END:
                 body.support = (system.bodies[index].velocity - body.velocity) / body.substep
     store_impulses(system, bodies, contacts, dt)
     store_velocities(system, bodies, pairs)

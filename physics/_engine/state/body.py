@@ -17,6 +17,7 @@ SLOP = 5e-4
 SLOP_FRACTION = 0.01
 # m/s. No solve is more exact than this.
 MIN_VELOCITY_ERROR = 1e-5
+END = -1  # In place of an index, at the end of a linked list
 
 
 class Body(Record):
@@ -29,6 +30,11 @@ class Body(Record):
     trigger: bool
     island: int  # Its row in the latest table of islands
     in_pile: bool  # Its island is too large to take substeps as a whole.
+
+    # Joints
+    articulation: int  # END if it has no joint, and then the next two mean nothing
+    link: int  # Its row in the table of links
+    next_link: int  # The next body of its articulation. They form a ring.
 
     # Motion
     clock: float  # s into the step that substeps have advanced it to
@@ -62,6 +68,8 @@ class Body(Record):
     static_friction: float
     dynamic_friction: float
     restitution: float
+    rolling_resistance: float
+    spinning_friction: float
 
     # Collision detection
     layer: int  # Its index among the world's layers
@@ -132,6 +140,11 @@ def update_axes_and_inertia(body: Body) -> None:
     rotation = body.orientation.to_matrix()
     body.axes = rotation.transposed()
     body.inverse_inertia = world_inertia(rotation, body.local_inverse_inertia)
+
+
+@formula
+def inertia_of(body: Body) -> Mat3:
+    return world_inertia(body.orientation.to_matrix(), body.local_inertia)
 
 
 @formula

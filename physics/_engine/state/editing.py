@@ -5,12 +5,14 @@ import math
 import numpy as np
 
 from physics._compile import formula
-from physics._engine.state.body import Body, invalidate_contacts, is_dynamic
+from physics._engine.state.body import END, Body, invalidate_contacts, is_dynamic
+from physics._engine.state.joints import WORLD, Joint
 from physics._engine.state.state import State
 from physics.geometry.shapes.basic import Shape
-from physics.geometry.shapes.primitive import is_analytic
+from physics.geometry.shapes.primitive import COMPOUND, is_analytic, is_exact
+from physics.maths.matrix import Mat3
 from physics.maths.pose import Pose
-from physics.maths.vector import ZERO, absolute
+from physics.maths.vector import ZERO, Vec3, absolute
 
 
 def append_body(state: State, shape: Shape, mass: float, kind: str) -> Body:
@@ -24,6 +26,7 @@ def append_body(state: State, shape: Shape, mass: float, kind: str) -> Body:
     body = state.bodies[len(state.bodies) - 1]
     body.enabled, body.trigger = True, kind == "trigger"
     body.mass, body.inner_radius, body.next_event = mass, math.inf, math.inf
+    body.articulation = END
     if kind == "dynamic":
         unit_inertia = shape.inertia(1.0)
         body.inverse_mass, body.inner_radius = 1 / mass, shape._inner_radius
@@ -38,7 +41,26 @@ def append_body(state: State, shape: Shape, mass: float, kind: str) -> Body:
     return body
 
 
+def set_inertia(body: Body, inertia: Mat3) -> None:
+    body.local_inertia = inertia
+    body.local_inverse_inertia = (inertia / body.mass).inverse() / body.mass
+
+
+def set_centre_of_mass(state: State, index: int, centre: Vec3) -> None:
+    """For a new body. A primitive is centred on its body, so it can then only bound the shape."""
+    body, primitive = state.bodies[index], state.shapes[index]._primitive()
+    if centre == body.local_centre:
+        return
+    if is_exact(body.shape_kind):
+        state.general_shapes += is_analytic(body.shape_kind)
+        body.shape_kind = COMPOUND
+    body.local_centre = centre
+    body.half_size = primitive.half_size + absolute(primitive.position - centre)
+    body.max_extent = body.half_size.length()
+
+
 def remove_body(state: State, index: int) -> None:
+    """Its joints must have been removed."""
     remove_pairs(state, index)
     state.general_shapes -= not is_analytic(state.bodies[index].shape_kind)
     state.merged_shapes.outdated = True
@@ -46,7 +68,8 @@ def remove_body(state: State, index: int) -> None:
     del state.shapes[index]
     log = state.impulse_log.array
     state.impulse_log.keep((log["a"] != index) & (log["b"] != index))
-    for table in (state.pairs.array, state.impulse_log.array):
+    state.joints_outdated |= len(state.joints) > 0
+    for table in (state.pairs.array, state.impulse_log.array, state.joints.array):
         for column in (table["a"], table["b"]):
             column[column > index] -= 1
 
@@ -83,6 +106,24 @@ def wake(body: Body) -> None:
         body.awake, body.still_time = True, 0.0
 
 
+def wake_joined(state: State, joint: Joint) -> None:
+    """Wake the dynamic bodies of a joint that has changed. They wake all that they touch."""
+    for index in (joint.a, joint.b):
+        if index != WORLD and is_dynamic(state.bodies[index]):
+            wake(state.bodies[index])
+            invalidate_contacts(state.bodies[index])
+
+
+def enable_body(state: State, index: int, enabled: bool) -> None:
+    """A joint acts only while both of its bodies are enabled."""
+    body, joints = state.bodies[index], state.joints.array
+    body.enabled, body.awake = enabled, False
+    body.force = body.torque = ZERO
+    for number in np.flatnonzero((joints["a"] == index) | (joints["b"] == index)).tolist():
+        wake_joined(state, state.joints[number])
+        state.joints_outdated = True
+
+
 @formula
 def wake_if_asleep(body: Body) -> None:
     if not body.awake:
@@ -101,5 +142,6 @@ def change_time_step(state: State, dt: float) -> None:
     """An impulse is a force times the step, so the impulses for warm starting are scaled too."""
     for column in ("normal_impulse", "friction_impulse"):
         state.contacts.array[column] *= dt / state.dt
+    state.pairs.array["rolling_impulse"] *= dt / state.dt
     state.dt = dt
     wake_all(state)

@@ -22,6 +22,7 @@ class Pair(Record):
     unresolved_speed: float  # The approach that this step's last impact of the pair failed to stop
     travel: float  # The sum of the bodies' `travel` when its contacts were found
     revision: int  # The same for their `revision`
+    rolling_impulse: Vec3  # The angular impulse on b in the last step, for warm starting
     separating_axis: Vec3  # From the last search of the general narrow phase, or zero
 
 
@@ -53,6 +54,12 @@ class Contact(Record):
     followed: (
         bool  # It was found at the middle pose, and has the above from a contact that touched.
     )
+
+
+class Entry(Record):
+    """One number of a matrix or of a vector."""
+
+    value: float
 
 
 class ContactReport(Record):

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from physics._compile import Integers, Table, integers
 from physics._engine.state.body import Body
+from physics._engine.state.joints import Joint, empty_layout
 from physics._engine.state.records import Contact, ContactReport, Pair, Waypoint
 from physics._engine.state.scratch import Scratch
 from physics._engine.state.shape_table import MergedShapes
@@ -15,8 +16,6 @@ from physics.maths.vector import Vec3
 
 # Takes a body's index, a position and a velocity. Returns the force on the body in that state.
 ForceField: TypeAlias = Callable[[int, Vec3, Vec3], Vec3]
-
-END = -1  # In place of a link, at the end of a list
 
 
 class PairLists(NamedTuple):
@@ -45,6 +44,11 @@ class State:
         self.pairs_outdated = False  # The broad phase must run before the pairs are used.
         self.contacts = Table(Contact)
         self.contacts_used = 0
+
+        self.joints = Table(Joint)
+        self.layout = empty_layout()
+        self.joints_outdated = False  # The layout must be made again before the next step.
+        self.has_rolling = False  # Some body has had rolling resistance or spinning friction.
 
         # This step's impulses that no contact holds any more: chiefly those of impacts.
         self.impulse_log = Table(ContactReport)

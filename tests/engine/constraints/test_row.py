@@ -5,11 +5,12 @@ import pytest
 from scipy.optimize import lsq_linear
 
 from physics._compile import Table
-from physics._engine.constraints.row import point_jacobian, prepare_row
+from physics._engine.constraints.row import prepare_row
 from physics._engine.constraints.solver_body import SolverBody
 from physics._engine.solver.direct import direct_tables, solve_rows
 from physics._engine.state.scratch import Scratch
 from physics.maths import Mat3, Vec3
+from physics.mechanics import point_jacobian
 
 BOUNDS = [(-np.inf, np.inf), (0, np.inf), (-0.5, 0.5)]
 

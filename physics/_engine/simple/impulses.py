@@ -6,6 +6,13 @@ from typing import TypeAlias
 from physics._compile import Table, formula, kernel
 from physics._engine.constraints.contact import ContactConstraint, friction_coefficient, responses
 from physics._engine.constraints.solver_body import SolverBody
+from physics._engine.simple.joints import (
+    Softness,
+    between_joint_passes,
+    prepare_simple_joints,
+    store_simple_joints,
+)
+from physics._engine.simple.soft import iterate_soft_contacts
 from physics._engine.solver.gauss_seidel import solve
 from physics._engine.solver.stopping import SolverSettings
 from physics._engine.solver.system import System, store_impulses, store_velocities, warm_start
@@ -40,15 +47,19 @@ def apply_collision_impulses(
     system: System,
     settings: SolverSettings,
     bounce_speed: float,
+    softness: Softness,
     rule: ImpulseRule | None,
 ) -> None:
     """A ``rule`` is a reader's Python function, so with one the loop is not compiled."""
-    if rule is None:
-        iterate_collision_impulses(system, settings, bounce_speed)
-    else:
-        iterate_impulses(system, settings, bounce_speed, rule)
+    prepare_simple_joints(state, system, softness, False)
+    for passes in between_joint_passes(state, system, settings):
+        if rule is None:
+            iterate_collision_impulses(system, passes, bounce_speed)
+        else:
+            iterate_impulses(system, passes, bounce_speed, rule)
     store_impulses(system, state.bodies, state.contacts, state.dt)
     store_velocities(system, state.bodies, state.pairs)
+    store_simple_joints(state, system)
 
 
 @kernel
@@ -101,15 +112,26 @@ def apply_friction(
 
 @stage
 def apply_accumulated_impulses(
-    state: State, system: System, settings: SolverSettings, bounce_speed: float, warm: bool
+    state: State,
+    system: System,
+    settings: SolverSettings,
+    bounce_speed: float,
+    softness: Softness,
+    warm: bool,
 ) -> None:
     """Sequential impulses with accumulated clamping, for a fixed number of iterations."""
     set_restitution_bias(system, state.bodies, bounce_speed)
+    prepare_simple_joints(state, system, softness, warm)
     if warm:
         warm_start(system, state.bodies, state.contacts, state.dt)
-    solve(state, system, settings)
+    for passes in between_joint_passes(state, system, settings):
+        if softness.compliance > 0:
+            iterate_soft_contacts(system, passes, softness.compliance)
+        else:
+            solve(state, system, passes)
     store_impulses(system, state.bodies, state.contacts, state.dt)
     store_velocities(system, state.bodies, state.pairs)
+    store_simple_joints(state, system)
 
 
 @kernel

@@ -1,7 +1,6 @@
-"""Ready-made worlds, for the chapters and for a start of your own."""
+"""Scenes of loose bodies that collide."""
 
 import math
-import random
 from collections.abc import Callable
 
 from physics._support import checks
@@ -9,15 +8,11 @@ from physics.geometry.shapes.basic import Box, Capsule, Cylinder, Plane, Shape, 
 from physics.geometry.shapes.compound import Compound
 from physics.geometry.shapes.hull import ConvexHull
 from physics.geometry.shapes.mesh import TriangleMesh
-from physics.material import Material
 from physics.maths.pose import Pose
 from physics.maths.quaternion import Quat
+from physics.scenes.start import start_scene
 from physics.solvers import Solver
 from physics.world import World
-
-__all__ = ["billiard_break", "cradle", "dominoes", "mesh_bowl", "mixed_rain", "tower"]
-
-# All are of one size, about 12 m across, so that a camera that suits one suits the rest.
 
 
 def mixed_rain(
@@ -29,7 +24,7 @@ def mixed_rain(
     seed: int = 0,
 ) -> World:
     """The collision demo: 48 boxes and balls above two ramps that form a trough."""
-    world, material, draw = _start(restitution, friction, time_step, solver, seed)
+    world, material, draw = start_scene(restitution, friction, time_step, solver, seed)
     world.add(Plane(), kind="static", material=material, name="floor")
     ramp, kerb = Box(size=(4.8, 0.2, 7)), Box(size=(8, 0.8, 0.2))
     for side in (-1, 1):
@@ -61,7 +56,7 @@ def tower(
     seed: int = 0,
 ) -> World:
     """Five storeys of wooden pillars and slabs, and an iron ball lobbed at the second."""
-    world, material, draw = _start(restitution, friction, time_step, solver, seed)
+    world, material, draw = start_scene(restitution, friction, time_step, solver, seed)
     world.add(Plane(), kind="static", material=material, name="floor")
     pillar, slab = Box(size=(0.3, 0.8, 1.2)), Box(size=(2, 0.2, 1.5))
     for storey in range(5):
@@ -88,7 +83,7 @@ def dominoes(
     seed: int = 0,
 ) -> World:
     """Fourteen dominoes, 1.8 m tall, in a winding row. The first is already past its balance."""
-    world, material, draw = _start(restitution, friction, time_step, solver, seed)
+    world, material, draw = start_scene(restitution, friction, time_step, solver, seed)
     world.add(Plane(), kind="static", material=material, name="floor")
     domino = Box(size=(0.22, 1.8, 0.9))
     for index in range(14):
@@ -115,7 +110,7 @@ def cradle(
     seed: int = 0,
 ) -> World:
     """Newton's cradle with no strings: a ball slides at a row of four, between two buffers."""
-    world, material, draw = _start(restitution, friction, time_step, solver, seed)
+    world, material, draw = start_scene(restitution, friction, time_step, solver, seed)
     world.add(Plane(), kind="static", material=material, name="floor")
     for side in (-1, 1):
         buffer = Box(size=(0.5, 1.4, 2))
@@ -139,7 +134,7 @@ def billiard_break(
     seed: int = 0,
 ) -> World:
     """A cue ball driven at a rack of fifteen, on a table of 12 m by 6 m with no pockets."""
-    world, material, draw = _start(restitution, friction, time_step, solver, seed)
+    world, material, draw = start_scene(restitution, friction, time_step, solver, seed, 0.15)
     world.add(Plane(), kind="static", material=material, name="floor")
     end, rail = Box(size=(0.4, 0.6, 6.8)), Box(size=(12, 0.6, 0.4))
     for side in (-1, 1):
@@ -173,7 +168,7 @@ def mesh_bowl(
     count: int = 200,
 ) -> World:
     """``count`` bodies of six kinds of shape above a bowl of triangles, 10 m wide."""
-    world, material, draw = _start(restitution, friction, time_step, solver, seed)
+    world, material, draw = start_scene(restitution, friction, time_step, solver, seed)
     count = checks.count("count", count, least=0)
     depth = min(1 + count / 60, 4)  # The near wall of a deep bowl would hide a small heap.
     world.add(_bowl(radius=5, depth=depth), kind="static", material=material, name="bowl")
@@ -189,16 +184,6 @@ def mesh_bowl(
             material=material,
         )
     return world
-
-
-def _start(
-    restitution: float, friction: float, time_step: float, solver: Solver | None, seed: int
-) -> tuple[World, Material, Callable[[float, float], float]]:
-    """An empty world, the material of every surface, and a source of numbers between two limits."""
-    friction = checks.not_negative("friction", friction)
-    material = Material(dynamic_friction=friction, restitution=restitution)
-    draw = random.Random(checks.count("seed", seed, least=0)).uniform
-    return World(time_step=time_step, solver=solver), material, draw
 
 
 def _bowl(radius: float, depth: float, rings: int = 8, sectors: int = 24) -> TriangleMesh:

@@ -11,7 +11,8 @@ from physics.body import Body
 MAX_BYTES = 1e9
 
 _FRAME_BYTES = 800  # Mostly the Python objects that hold a frame's contacts
-_BODY_BYTES = 19 * 8  # Position, orientation, two velocities and bounds
+_BODY_BYTES = 19 * 8 + 1  # Position, orientation, two velocities, bounds, and whether it is active
+_JOINT_BYTES = 8 * 8 + 1
 _CONTACT_BYTES = 12 * 8
 # For each dynamic body: more than in a pile of boxes. Advice leaves room for contacts to come.
 _PILE_CONTACTS = 12
@@ -25,19 +26,23 @@ class SizeLimit:
     """For a recording of a first frame and ``later_frames`` more, ``every`` steps apart."""
 
     def __init__(
-        self, max_bytes: float, bodies: Sequence[Body], later_frames: int, every: int
+        self,
+        max_bytes: float,
+        bodies: Sequence[Body],
+        joint_count: int,
+        later_frames: int,
+        every: int,
     ) -> None:
         self._max_bytes, self._bodies = max_bytes, bodies
         self._frames, self._steps = later_frames + 1, later_frames * every
-        self._bare_frame = _FRAME_BYTES + _BODY_BYTES * len(bodies)
+        self._bare_frame = _FRAME_BYTES + _BODY_BYTES * len(bodies) + _JOINT_BYTES * joint_count
         # The mean that there is room for. It is negative if the bodies alone do not fit.
         self.contacts_per_frame = (max_bytes / self._frames - self._bare_frame) / _CONTACT_BYTES
 
     def check_start(self, state: State) -> None:
         """Refuse what would not fit if the contacts stayed as they are."""
-        if (
-            len(state.impulse_log) + state.contacts_used > self.contacts_per_frame
-        ):  # At most so many
+        at_most = len(state.impulse_log) + state.contacts_used
+        if at_most > self.contacts_per_frame:
             contacts = len(last_reports(state))
             if contacts > self.contacts_per_frame:
                 raise TooLargeError(self._advice(contacts, contacts))

@@ -1,0 +1,133 @@
+"""Closing the joints: moving an articulation to the nearest pose that all of them allow.
+
+This is Newton's method. Each iteration solves the rows for pseudo-velocities, as position
+correction does for contacts.
+"""
+
+import math
+
+from physics._compile import Table, formula
+from physics._engine.constraints.joint import unit_of
+from physics._engine.integration import displace
+from physics._engine.joints.rows import (
+    Joints,
+    error_of,
+    gap_to_limit,
+    linearise,
+    load_links,
+    nearer_side,
+    set_limit_row,
+    set_row,
+    stop_solver_bodies,
+)
+from physics._engine.joints.sparse import solve_articulation
+from physics._engine.state.body import Body, update_axes_and_inertia
+from physics._engine.state.joints import LIMIT, LOCK, Articulation
+from physics.maths.scalar import sign
+
+# In radians, or as a fraction of the joint's size.
+TOLERANCE = 1e-7
+# rad in one iteration. The rows are linear, which is right only for a small rotation.
+MAX_ROTATION = 0.5
+# A body that a program has put somewhere else may need many. After a substep, one or two do.
+MAX_ITERATIONS = 50
+MAX_HALVINGS = 6
+
+
+@formula
+def close_articulation(
+    joints: Joints, articulation: Articulation, bodies: Table[Body], time: float, hold: bool
+) -> float:
+    """Returns the work that the forces did on the way. The rows are left for the new pose.
+
+    With ``hold``, a limit that pushed in the last kick is met exactly, so that a rope stays taut.
+    """
+    linearise(joints, articulation, bodies, time)
+    work, (largest, squares) = 0.0, measure_errors(joints, articulation, hold)
+    for iteration in range(MAX_ITERATIONS):
+        if largest <= TOLERANCE:
+            break
+        if iteration > 0:  # The poses may have changed much.
+            update_inertias(joints, articulation, bodies)
+            load_links(joints, articulation, bodies)
+        set_error_rows(joints, articulation, hold)
+        stop_solver_bodies(joints, articulation)
+        solve_articulation(joints, articulation)
+        # Joints that contradict each other ask for a move that does not help. So search along it.
+        before, share, moved = squares, safe_share(joints, articulation), 0.0
+        for halvings in range(MAX_HALVINGS + 1):
+            target = share / (1 << halvings) if halvings < MAX_HALVINGS else 0.0
+            work += move_links(joints, articulation, bodies, target - moved)
+            linearise(joints, articulation, bodies, time)
+            moved, (largest, squares) = target, measure_errors(joints, articulation, hold)
+            if squares < before:
+                break
+        if squares > 0.99 * before:
+            break
+    return work
+
+
+@formula
+def update_inertias(joints: Joints, articulation: Articulation, bodies: Table[Body]) -> None:
+    for place in range(articulation.first_link, articulation.stop_link):
+        update_axes_and_inertia(bodies[joints.links[place].body])
+
+
+@formula
+def position_error(joints: Joints, index: int, hold: bool) -> float:
+    part, value = joints.parts[index], joints.rows[index].value
+    joint = joints.table[part.joint]
+    if hold and part.role == LIMIT and part.impulse != 0 and not joint.broken:
+        side = sign(part.impulse)
+        return side * gap_to_limit(joint, part, value, side)
+    return error_of(joint, part, value)
+
+
+@formula
+def measure_errors(joints: Joints, articulation: Articulation, hold: bool) -> tuple[float, float]:
+    """The largest error, and the sum of their squares."""
+    largest = squares = 0.0
+    for index in range(articulation.start, articulation.stop):
+        part = joints.parts[index]
+        unit = unit_of(joints.table[part.joint], part.coordinate)
+        error = position_error(joints, index, hold) / unit
+        largest, squares = max(largest, abs(error)), squares + error * error
+    return largest, squares
+
+
+@formula
+def set_error_rows(joints: Joints, articulation: Articulation, hold: bool) -> None:
+    """Ask for the velocities that would remove the errors in one second."""
+    for index in range(articulation.start, articulation.stop):
+        row, part = joints.rows[index], joints.parts[index]
+        joint = joints.table[part.joint]
+        if joint.broken or part.role not in (LOCK, LIMIT):
+            set_row(row, 0.0, 0.0, 0.0)
+        elif part.role == LOCK or (hold and part.impulse != 0):
+            set_row(row, -position_error(joints, index, hold), -math.inf, math.inf)
+        else:
+            side = nearer_side(joint, part, row.value)
+            set_limit_row(row, side, -gap_to_limit(joint, part, row.value, side), math.inf)
+
+
+@formula
+def safe_share(joints: Joints, articulation: Articulation) -> float:
+    angle = MAX_ROTATION
+    for place in range(articulation.first_link, articulation.stop_link):
+        angle = max(angle, joints.bodies[joints.links[place].body].angular_velocity.length())
+    return MAX_ROTATION / angle
+
+
+@formula
+def move_links(
+    joints: Joints, articulation: Articulation, bodies: Table[Body], time: float
+) -> float:
+    """Move with the solver bodies' velocities. Returns the work of gravity and the other forces."""
+    work = 0.0
+    for place in range(articulation.first_link, articulation.stop_link):
+        index = joints.links[place].body
+        body, solved = bodies[index], joints.bodies[index]
+        translation, rotation = solved.velocity * time, solved.angular_velocity * time
+        displace(body, translation, rotation)
+        work += body.mass * body.acceleration.dot(translation) + body.torque.dot(rotation)
+    return work

@@ -1,0 +1,1 @@
+"""Making a recording: from a world, or from the poses of another engine."""
