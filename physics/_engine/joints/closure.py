@@ -1,7 +1,8 @@
 """Closing the joints: moving an articulation to the nearest pose that all of them allow.
 
 This is Newton's method. Each iteration solves the rows for pseudo-velocities, as position
-correction does for contacts.
+correction does for contacts. In a taut chain, the least move would rotate the light links too far.
+So from the second iteration on, the rows have the geometric stiffness of the last one's impulses.
 """
 
 import math
@@ -21,9 +22,11 @@ from physics._engine.joints.rows import (
     stop_solver_bodies,
 )
 from physics._engine.joints.sparse import solve_articulation
+from physics._engine.joints.stiffness import add_inertia, linear_impulse, set_stiffness_row
 from physics._engine.state.body import Body, update_axes_and_inertia
-from physics._engine.state.joints import LIMIT, LOCK, Articulation
+from physics._engine.state.joints import GEOMETRIC_STIFFNESS, LIMIT, LOCK, Articulation
 from physics.maths.scalar import sign
+from physics.maths.vector import Vec3
 
 # In radians, or as a fraction of the joint's size.
 TOLERANCE = 1e-7
@@ -38,33 +41,38 @@ MAX_HALVINGS = 6
 def close_articulation(
     joints: Joints, articulation: Articulation, bodies: Table[Body], time: float, hold: bool
 ) -> float:
-    """Returns the work that the forces did on the way. The rows are left for the new pose.
+    """Returns the energy that the move has added. The rows are left for the new pose.
 
-    With ``hold``, a limit that pushed in the last kick is met exactly, so that a rope stays taut.
+    ``hold`` is for the end of a substep. Then a limit that pushed in the kick is met exactly, so
+    that a rope stays taut, and the links keep their angular momentum.
     """
     linearise(joints, articulation, bodies, time)
-    work, (largest, squares) = 0.0, measure_errors(joints, articulation, hold)
+    energy, (largest, squares) = 0.0, measure_errors(joints, articulation, hold)
     for iteration in range(MAX_ITERATIONS):
         if largest <= TOLERANCE:
             break
         if iteration > 0:  # The poses may have changed much.
             update_inertias(joints, articulation, bodies)
             load_links(joints, articulation, bodies)
-        set_error_rows(joints, articulation, hold)
+            add_inertia(joints, articulation, bodies)
+        set_error_rows(joints, articulation, hold, iteration > 0)
         stop_solver_bodies(joints, articulation)
         solve_articulation(joints, articulation)
+        for place in range(articulation.first_joint, articulation.stop_joint):
+            joint = joints.table[joints.order[place]]
+            joint.tension = linear_impulse(joints, joint).length()
         # Joints that contradict each other ask for a move that does not help. So search along it.
         before, share, moved = squares, safe_share(joints, articulation), 0.0
         for halvings in range(MAX_HALVINGS + 1):
             target = share / (1 << halvings) if halvings < MAX_HALVINGS else 0.0
-            work += move_links(joints, articulation, bodies, target - moved)
+            energy += move_links(joints, articulation, bodies, target - moved, hold)
             linearise(joints, articulation, bodies, time)
             moved, (largest, squares) = target, measure_errors(joints, articulation, hold)
             if squares < before:
                 break
-        if squares > 0.99 * before:
+        if squares > 0.99 * before and iteration > 0:
             break
-    return work
+    return energy
 
 
 @formula
@@ -96,12 +104,14 @@ def measure_errors(joints: Joints, articulation: Articulation, hold: bool) -> tu
 
 
 @formula
-def set_error_rows(joints: Joints, articulation: Articulation, hold: bool) -> None:
+def set_error_rows(joints: Joints, articulation: Articulation, hold: bool, stiff: bool) -> None:
     """Ask for the velocities that would remove the errors in one second."""
     for index in range(articulation.start, articulation.stop):
         row, part = joints.rows[index], joints.parts[index]
         joint = joints.table[part.joint]
-        if joint.broken or part.role not in (LOCK, LIMIT):
+        if part.role == GEOMETRIC_STIFFNESS and stiff:
+            set_stiffness_row(row, joint, row.value, 0.0)
+        elif joint.broken or part.role not in (LOCK, LIMIT):
             set_row(row, 0.0, 0.0, 0.0)
         elif part.role == LOCK or (hold and part.impulse != 0):
             set_row(row, -position_error(joints, index, hold), -math.inf, math.inf)
@@ -120,14 +130,28 @@ def safe_share(joints: Joints, articulation: Articulation) -> float:
 
 @formula
 def move_links(
-    joints: Joints, articulation: Articulation, bodies: Table[Body], time: float
+    joints: Joints, articulation: Articulation, bodies: Table[Body], time: float, hold: bool
 ) -> float:
-    """Move with the solver bodies' velocities. Returns the work of gravity and the other forces."""
-    work = 0.0
+    """Move with the solver bodies' velocities. Returns the energy that this has added."""
+    energy = 0.0
     for place in range(articulation.first_link, articulation.stop_link):
-        index = joints.links[place].body
-        body, solved = bodies[index], joints.bodies[index]
+        link = joints.links[place]
+        body, solved = bodies[link.body], joints.bodies[link.body]
         translation, rotation = solved.velocity * time, solved.angular_velocity * time
+        spin, momentum = body.angular_velocity, angular_momentum_of(body)
         displace(body, translation, rotation)
-        work += body.mass * body.acceleration.dot(translation) + body.torque.dot(rotation)
-    return work
+        energy -= body.mass * body.acceleration.dot(translation) + body.torque.dot(rotation)
+        if hold:
+            # Otherwise a gyroscope would precess at the wrong rate. With the true inverse inertia,
+            # a thin rod would begin to spin about its length.
+            body.angular_velocity += (momentum - angular_momentum_of(body)) / link.middle_moment
+            energy += (
+                body.angular_velocity.dot(angular_momentum_of(body)) - spin.dot(momentum)
+            ) / 2
+    return energy
+
+
+@formula
+def angular_momentum_of(body: Body) -> Vec3:
+    spin = body.orientation.conjugate().rotate(body.angular_velocity)
+    return body.orientation.rotate(body.local_inertia @ spin)

@@ -23,10 +23,9 @@ from physics._engine.joints.rows import (
     set_row,
     store_links,
 )
-from physics._engine.joints.stiffness import add_inertia, set_stiffness_row
+from physics._engine.joints.stiffness import add_inertia, linear_impulse, set_stiffness_row
 from physics._engine.state.body import Body
 from physics._engine.state.joints import (
-    GEOMETRIC_STIFFNESS,
     LENGTH,
     LIMIT,
     LOCK,
@@ -79,8 +78,8 @@ def prepare_kick(
             linearise_when_closed(joints, articulation, bodies, time)
         else:
             linearise(joints, articulation, bodies, time)
-        add_inertia(joints, articulation, bodies, h)
         load_links(joints, articulation, bodies)
+        stiffen_links(joints, articulation, bodies, h)
         for index in range(articulation.start, articulation.stop):
             row, part = joints.rows[index], joints.parts[index]
             joint = joints.table[part.joint]
@@ -110,6 +109,24 @@ def linearise_when_closed(
         body.position, body.orientation = link.position, link.orientation
         body.angular_velocity = link.angular_velocity
     update_inertias(joints, articulation, bodies)
+
+
+@formula
+def stiffen_links(
+    joints: Joints, articulation: Articulation, bodies: Table[Body], h: float
+) -> None:
+    """The contacts, and the torques that have already acted, must meet the added inertia too."""
+    for place in range(articulation.first_joint, articulation.stop_joint):
+        joint = joints.table[joints.order[place]]
+        joint.tension = joint.load * h * h / 4
+    add_inertia(joints, articulation, bodies)
+    for place in range(articulation.first_link, articulation.stop_link):
+        index = joints.links[place].body
+        body, solved = bodies[index], joints.bodies[index]
+        body.inverse_inertia, start = solved.inverse_inertia, body.start_angular_velocity
+        if body.torque != ZERO:
+            body.angular_velocity = start + solved.inverse_inertia @ body.torque * h
+            solved.angular_velocity = body.angular_velocity
 
 
 @formula
@@ -145,7 +162,7 @@ def set_kick_row(
         set_row(row, no_change + impulse / response, -math.inf, math.inf)
         row.compliance = 1 / response
     else:
-        set_stiffness_row(row, joint, part, h)
+        set_stiffness_row(row, joint, max(row.value, part.start_value), part.middle_rate)
 
 
 @formula
@@ -181,13 +198,11 @@ def finish_kick(joints: Joints, chosen: Integers, bodies: Table[Body], dt: float
 
 @formula
 def store_joint(joints: Joints, joint: Joint, h: float, dt: float) -> None:
-    time, impulse = max(h, SHORT_SUBSTEP * dt), ZERO
     for index in range(joint.start, joint.stop):
         row, part = joints.rows[index], joints.parts[index]
         part.impulse, part.is_holding = row.impulse, row.is_free
-        if part.role != GEOMETRIC_STIFFNESS:
-            impulse += row.jacobian.linear * row.impulse
-    joint.load = joint.load * (1 - h / time) + impulse / time
+    time = max(h, SHORT_SUBSTEP * dt)
+    joint.load = joint.load * (1 - h / time) + linear_impulse(joints, joint).length() / time
 
 
 @formula

@@ -64,12 +64,12 @@ def close(
     """Also load the solver bodies for a solve of velocities, which may keep the old factor."""
     update_inertias(joints, articulation, bodies)
     load_links(joints, articulation, bodies)
-    work = close_articulation(joints, articulation, bodies, time, hold)
+    energy = close_articulation(joints, articulation, bodies, time, hold)
     factorised = articulation.factorised
     update_inertias(joints, articulation, bodies)
     load_links(joints, articulation, bodies)
     articulation.factorised = articulation.start if articulation.has_loop else factorised
-    return work
+    return energy
 
 
 @kernel
@@ -78,8 +78,8 @@ def project_after_substep(joints: Joints, chosen: Integers, bodies: Table[Body],
         articulation = joints.articulations[number]
         h = substep_of(joints, articulation, bodies)
         before = totals_of(joints, articulation, bodies)
-        work = close(joints, articulation, bodies, articulation.clock + h, True)
-        articulation.energy_error -= work
+        time = articulation.clock + h
+        articulation.energy_error += close(joints, articulation, bodies, time, True)
         set_rigid_rows(joints, articulation, bodies, dt)
         for index in range(articulation.start, articulation.stop):
             continue_row(joints, articulation, index, h)

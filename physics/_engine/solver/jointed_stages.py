@@ -147,4 +147,4 @@ def move_joined_bodies(state: State, system: System) -> None:
 @kernel
 def move_articulations(system: System, joints: Joints, bodies: Table[Body], dt: float) -> None:
     for number in system.articulations:
-        move_links(joints, joints.articulations[number], bodies, dt)
+        move_links(joints, joints.articulations[number], bodies, dt, False)

@@ -83,6 +83,8 @@ def update_layout(state: State) -> None:
         done += len(group)
         links.resize(articulation.stop_link)
         links.array["body"][articulation.first_link :] = members
+        moments = np.linalg.eigvalsh(bodies.array["local_inertia"][members])
+        links.array["middle_moment"][articulation.first_link :] = moments[:, 1]
         bodies.array["articulation"][members] = number
         bodies.array["link"][members] = range(articulation.first_link, articulation.stop_link)
         bodies.array["next_link"][members] = np.roll(members, -1)

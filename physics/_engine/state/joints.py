@@ -53,7 +53,8 @@ class Joint(Record):
     angular_impulse: Vec3
     force: Vec3  # The mean of the last step
     torque: Vec3
-    load: Vec3  # The force of the last substep
+    load: float  # N: the size of the force in the last substep
+    tension: float  # kg·m: load · Δt²/4, or its like in another solve. See `joints/stiffness.py`.
     breaks_at: float
     broken: bool
 
@@ -78,7 +79,8 @@ class Link(Record):
     """A dynamic body that has a joint."""
 
     body: int
-    added_inertia: Mat3  # During the kick: see `joints/stiffness.py`.
+    middle_moment: float  # Of its three principal moments of inertia
+    added_inertia: Mat3  # See `joints/stiffness.py`.
     position: Vec3  # These are copies, during a trial of another pose.
     orientation: Quat
     angular_velocity: Vec3
