@@ -118,13 +118,14 @@ class Recording:
             "positions", positions, (*size, 3), "frames × bodies × (x, y, z)"
         )
         orientations = poses.as_orientations(orientations, *size)
-        moves = np.ptp(positions, axis=0).any(axis=1) | np.ptp(orientations, axis=0).any(axis=1)
+        translations, rotations = np.diff(positions, axis=0), poses.rotations_between(orientations)
+        moves = translations.any(axis=(0, 2)) | rotations.any(axis=(0, 2))
         return Recording(
             times=times,
             positions=positions,
             orientations=orientations,
-            velocities=poses.rates_of(times, np.diff(positions, axis=0)),
-            angular_velocities=poses.rates_of(times, poses.rotations_between(orientations)),
+            velocities=poses.rates_of(times, translations),
+            angular_velocities=poses.rates_of(times, rotations),
             bounds=poses.bounds_of(shapes, positions, orientations),
             active=np.ones(size, bool),
             energies=Energies(*np.full((3, len(times)), np.nan)),

@@ -1,13 +1,17 @@
 """Small experiments, each of which takes a solver and returns what was measured."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from physics import Box, Material, Plane, Sphere, World
+from physics.solvers import Simple
 
 G, DT = 9.81, 1 / 60
 BALL, CUBE = Sphere(radius=0.5), Box(size=(1, 1, 1))
+WARM = Simple(accumulate=True, warm_start=True, move_first=False, correction="baumgarte")
+SOFT = replace(WARM, correction="soft", substeps=4, iterations=2)
 
 
 def on_a_floor(solver, material=None, shape=CUBE, gravity=(0, -G, 0), **options):

@@ -9,6 +9,7 @@ import math
 
 from physics._compile import Table, formula
 from physics._engine.constraints.joint import unit_of
+from physics._engine.constraints.row import row_rate
 from physics._engine.integration import displace
 from physics._engine.joints.rows import (
     Joints,
@@ -25,6 +26,7 @@ from physics._engine.joints.sparse import solve_articulation
 from physics._engine.joints.stiffness import add_inertia, linear_impulse, set_stiffness_row
 from physics._engine.state.body import Body, update_axes_and_inertia
 from physics._engine.state.joints import GEOMETRIC_STIFFNESS, LIMIT, LOCK, Articulation
+from physics.maths.matrix import IDENTITY
 from physics.maths.scalar import sign
 from physics.maths.vector import Vec3
 
@@ -35,6 +37,13 @@ MAX_ROTATION = 0.5
 # A body that a program has put somewhere else may need many. After a substep, one or two do.
 MAX_ITERATIONS = 50
 MAX_HALVINGS = 6
+# The factor by which a move must shrink the squared errors. Joints that contradict each other would
+# otherwise make their bodies creep.
+PROGRESS = 0.99
+# In the same units as the tolerance: how far a loop with no slack may stretch.
+MAX_STRETCH = 1e-3
+# In those units too. No rotation could remove so large an error.
+FAR = 4.0
 
 
 @formula
@@ -50,27 +59,58 @@ def close_articulation(
     energy, (largest, squares) = 0.0, measure_errors(joints, articulation, hold)
     for iteration in range(MAX_ITERATIONS):
         if largest <= TOLERANCE:
-            break
+            return energy
         if iteration > 0:  # The poses may have changed much.
             update_inertias(joints, articulation, bodies)
             load_links(joints, articulation, bodies)
             add_inertia(joints, articulation, bodies)
-        set_error_rows(joints, articulation, hold, iteration > 0)
-        stop_solver_bodies(joints, articulation)
-        solve_articulation(joints, articulation)
-        for place in range(articulation.first_joint, articulation.stop_joint):
-            joint = joints.table[joints.order[place]]
-            joint.tension = linear_impulse(joints, joint).length()
-        # Joints that contradict each other ask for a move that does not help. So search along it.
-        before, share, moved = squares, safe_share(joints, articulation), 0.0
-        for halvings in range(MAX_HALVINGS + 1):
-            target = share / (1 << halvings) if halvings < MAX_HALVINGS else 0.0
-            energy += move_links(joints, articulation, bodies, target - moved, hold)
-            linearise(joints, articulation, bodies, time)
-            moved, (largest, squares) = target, measure_errors(joints, articulation, hold)
-            if squares < before:
-                break
-        if squares > 0.99 * before and iteration > 0:
+        elif largest > FAR:
+            forbid_rotation(joints, articulation)
+        solve_for_move(joints, articulation, hold, iteration > 0)
+        if articulation.has_loop and largest < MAX_STRETCH and is_taut(joints, articulation, hold):
+            break
+        energy += search_along_move(joints, articulation, bodies, time, hold, squares)
+        before, (largest, squares) = squares, measure_errors(joints, articulation, hold)
+        if squares > PROGRESS * before and iteration > 0:
+            break
+    articulation.has_stopped = True  # It is taut or jammed, and takes a jerk as a rope does.
+    return energy
+
+
+@formula
+def forbid_rotation(joints: Joints, articulation: Articulation) -> None:
+    """The rows are exact for any translation, so that can remove an error of any size."""
+    for place in range(articulation.first_link, articulation.stop_link):
+        joints.bodies[joints.links[place].body].inverse_inertia = IDENTITY * 0.0
+
+
+@formula
+def solve_for_move(joints: Joints, articulation: Articulation, hold: bool, stiff: bool) -> None:
+    set_error_rows(joints, articulation, hold, stiff)
+    stop_solver_bodies(joints, articulation)
+    solve_articulation(joints, articulation)
+    for place in range(articulation.first_joint, articulation.stop_joint):
+        joint = joints.table[joints.order[place]]
+        joint.tension = linear_impulse(joints, joint).length()
+
+
+@formula
+def search_along_move(
+    joints: Joints,
+    articulation: Articulation,
+    bodies: Table[Body],
+    time: float,
+    hold: bool,
+    squares: float,
+) -> float:
+    """Halve the move until it helps, or take it all back. Returns the energy that it has added."""
+    energy, share, moved = 0.0, safe_share(joints, articulation), 0.0
+    for halvings in range(MAX_HALVINGS + 1):
+        target = share / (1 << halvings) if halvings < MAX_HALVINGS else 0.0
+        energy += move_links(joints, articulation, bodies, target - moved, hold)
+        linearise(joints, articulation, bodies, time)
+        moved = target
+        if measure_errors(joints, articulation, hold)[1] <= PROGRESS * squares:
             break
     return energy
 
@@ -118,6 +158,26 @@ def set_error_rows(joints: Joints, articulation: Articulation, hold: bool, stiff
         else:
             side = nearer_side(joint, part, row.value)
             set_limit_row(row, side, -gap_to_limit(joint, part, row.value, side), math.inf)
+
+
+@formula
+def is_taut(joints: Joints, articulation: Articulation, hold: bool) -> bool:
+    """Whether the error is only of second order in the rotations that would remove it.
+
+    So it is in a bridge with no slack. To be exactly straight, that would need an infinite tension.
+    """
+    errors = squares = 0.0
+    for index in range(articulation.start, articulation.stop):
+        row, part = joints.rows[index], joints.parts[index]
+        joint = joints.table[part.joint]
+        errors += abs(position_error(joints, index, hold)) / unit_of(joint, part.coordinate)
+        if part.role == GEOMETRIC_STIFFNESS:  # A rod rotates by its sideways move over its length.
+            sideways = row_rate(row, joints.bodies[row.a], joints.bodies[row.b])
+            squares += sideways * sideways / (max(row.value, joint.size) * joint.size)
+    for place in range(articulation.first_link, articulation.stop_link):
+        rotation = joints.bodies[joints.links[place].body].angular_velocity
+        squares += rotation.dot(rotation)
+    return squares > errors / 10  # For a straight chain, the ratio is about a quarter.
 
 
 @formula

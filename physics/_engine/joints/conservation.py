@@ -10,16 +10,16 @@ from typing import NamedTuple
 from physics._compile import Table, formula
 from physics._engine.joints.rows import Joints, set_row
 from physics._engine.joints.sparse import solve_articulation
-from physics._engine.state.body import Body, inertia_of
-from physics._engine.state.joints import Articulation
+from physics._engine.state.body import Body, inertia_of, is_dynamic
+from physics._engine.state.joints import WORLD, Articulation
 from physics.maths.matrix import IDENTITY, Mat3
 from physics.maths.vector import ZERO, Vec3
 from physics.mechanics.dynamics import kinetic_energy
 from physics.mechanics.inertia import parallel_axis
 
-# The factor by which the scaled energy may grow in a substep. Near rest, the errors are those of
-# the contact solver, and must not start a motion.
-MAX_GAIN = 1.1
+# The factor by which the scaled energy may grow in a substep. At rest, there is only the solver's
+# error to scale.
+MAX_GAIN = 4.0
 
 
 class Totals(NamedTuple):
@@ -34,9 +34,14 @@ class Totals(NamedTuple):
 
 @formula
 def totals_of(joints: Joints, articulation: Articulation, bodies: Table[Body]) -> Totals:
-    """All are zero for an anchored articulation, which keeps no momentum."""
+    """An anchored articulation keeps no momentum. Its energy is that which its anchor sees."""
     centre, velocity, momentum, inertia = ZERO, ZERO, ZERO, IDENTITY * 0.0
     if articulation.anchored:
+        for place in range(articulation.first_joint, articulation.stop_joint):
+            joint = joints.table[joints.order[place]]
+            for index in (joint.a, joint.b):
+                if index != WORLD and not is_dynamic(bodies[index]):
+                    velocity = bodies[index].velocity
         return Totals(centre, velocity, momentum, inertia)
     for place in range(articulation.first_link, articulation.stop_link):
         body = bodies[joints.links[place].body]

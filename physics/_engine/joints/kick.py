@@ -84,7 +84,7 @@ def prepare_kick(
             row, part = joints.rows[index], joints.parts[index]
             joint = joints.table[part.joint]
             part.middle_rate = rate_before_kick(row, joint, bodies)
-            most = most_impulse(joint, part, bodies, articulation.carried_mass, dt)
+            most = most_impulse(articulation, joint, part, bodies, dt)
             set_kick_row(row, joint, part, most, h, theta)
 
 
@@ -209,15 +209,16 @@ def store_joint(joints: Joints, joint: Joint, h: float, dt: float) -> None:
 def note_row_errors(
     joints: Joints, articulation: Articulation, index: int, bodies: Table[Body], h: float
 ) -> None:
-    """Only a motor and a damper should do work. A spring's is checked when the substep ends."""
+    """Only a motor, a damper or a joint that gives way should do work. A spring's comes later."""
     row, part = joints.rows[index], joints.parts[index]
     joint = joints.table[part.joint]
     rate = (part.middle_rate + row_rate(row, joints.bodies[row.a], joints.bodies[row.b])) / 2
-    if part.role != MOTOR:
+    gave_way = part.role == LOCK and not row.is_free
+    if part.role != MOTOR and not gave_way:
         articulation.energy_error += row.impulse * rate
     if part.role == SPRING:
         articulation.energy_error += joint.damping * rate * rate * h
-    articulation.has_stopped |= part.role == LOCK and not row.is_free
+    articulation.has_stopped |= gave_way
     if not articulation.anchored:  # The anchors are apart, so the two impulses are a couple.
         linear, angular_a, angular_b = row.jacobian
         between = bodies[joint.b].position - bodies[joint.a].position

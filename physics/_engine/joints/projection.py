@@ -89,8 +89,10 @@ def project_after_substep(joints: Joints, chosen: Integers, bodies: Table[Body],
         for index in range(articulation.start, articulation.stop):
             row, part = joints.rows[index], joints.parts[index]
             mean_residual = (part.end_residual + residual_of(joints, row)) / 2
-            articulation.energy_error += row.impulse * mean_residual
-            articulation.has_stopped |= part.role == LOCK and not row.is_free
+            if part.role == LOCK and not row.is_free:  # It gives way.
+                articulation.has_stopped = True
+            else:
+                articulation.energy_error += row.impulse * mean_residual
         restore_conserved(joints, articulation, bodies, before.angular_momentum)
 
 

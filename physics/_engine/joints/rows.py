@@ -161,29 +161,27 @@ def error_of(joint: Joint, part: JointPart, value: float) -> float:
 
 @formula
 def most_impulse(
-    joint: Joint, part: JointPart, bodies: Table[Body], mass: float, dt: float
+    articulation: Articulation, joint: Joint, part: JointPart, bodies: Table[Body], dt: float
 ) -> float:
     """What a lock or a limit can give in one solve.
 
     A joint that breaks must not stop a heavy blow first. And a kinematic body may pull a
-    mechanism beyond its reach, which would need an infinite impulse. ``mass`` is what it pulls.
+    mechanism beyond its reach, which would need an infinite impulse.
     """
     if joint.broken:
         return 0.0
     most = joint.breaks_at * dt if part.coordinate < ROTATION_X else math.inf
-    for driver, driven, anchor in (
-        (joint.a, joint.b, joint.anchor_a),
-        (joint.b, joint.a, joint.anchor_b),
-    ):
+    for driver, driven in ((joint.a, joint.b), (joint.b, joint.a)):
         velocity, spin = velocities_of(bodies, driver)
         if (velocity != ZERO or spin != ZERO) and not is_dynamic(bodies[driver]):
             body = bodies[driven]
-            reach = anchor.length() + (body.position - bodies[driver].position).length()
-            reach += size_of(body)
-            speed = velocity.length() + body.velocity.length() + body.acceleration.length() * dt
-            speed += (spin.length() + body.angular_velocity.length()) * reach
+            reach = (body.position - bodies[driver].position).length() + size_of(body)
+            reach += joint.anchor_a.length() + joint.anchor_b.length()
+            speed = velocity.length() + spin.length() * reach + body.acceleration.length() * dt
+            if not articulation.has_loop:  # A loop that is pulled straight has no highest speed.
+                speed += body.velocity.length() + body.angular_velocity.length() * reach
             arm = 1.0 if part.coordinate < ROTATION_X else reach
-            most = min(most, MAX_LEVERAGE * mass * speed * arm)
+            most = min(most, MAX_LEVERAGE * articulation.carried_mass * speed * arm)
     return most
 
 
@@ -195,7 +193,7 @@ def set_rigid_rows(
     for index in range(articulation.start, articulation.stop):
         row, part = joints.rows[index], joints.parts[index]
         joint = joints.table[part.joint]
-        most = most_impulse(joint, part, bodies, articulation.carried_mass, dt)
+        most = most_impulse(articulation, joint, part, bodies, dt)
         if part.role == LOCK:
             set_row(row, 0.0, -most, most)
         elif part.role == LIMIT and is_at_limit(joint, part, row.value):

@@ -4,16 +4,20 @@ import math
 
 from physics._compile import Integers, Table, formula, kernel
 from physics._engine.collision.arrivals import MAX_SUBSTEP_ANGLE, end_of_substep
-from physics._engine.constraints.joint import pose_of_joint, velocities_of
+from physics._engine.constraints.joint import DEGENERATE, pose_of_joint, velocities_of
 from physics._engine.joints.rows import Joints
-from physics._engine.state.body import Body
-from physics._engine.state.joints import DISTANCE, Joint
+from physics._engine.state.body import VISIBLE_MOTION, Body
+from physics._engine.state.joints import DISTANCE, Articulation, Joint
+from physics.mechanics.dynamics import kinetic_energy
 from physics.mechanics.kinematics import point_velocity
 
 # rad of a spring's oscillation in one substep. Its period is then right to 2%.
 MAX_SPRING_PHASE = 0.5
-# In one step. A stiffer spring keeps its energy, but oscillates too slowly.
-MAX_SPRING_SUBSTEPS = 64
+# In one step, for a stiffness. A stiffer spring keeps its energy, but oscillates too slowly.
+MAX_STIFF_SUBSTEPS = 64
+# The kinetic energy of the inertia that geometric stiffness adds, as a fraction of the true one.
+# With more, a link would push what it touches with energy that it does not have.
+MAX_ADDED_ENERGY = 0.1
 
 
 @kernel
@@ -25,10 +29,7 @@ def share_events(
     for articulation in joints.articulations:
         first, time = bodies[joints.links[articulation.first_link].body], dt
         if first.awake:
-            rate = 0.0
-            for place in range(articulation.first_joint, articulation.stop_joint):
-                joint = joints.table[joints.order[place]]
-                rate = max(rate, rate_of_change(joint, bodies, first.clock, dt))
+            rate = rate_of_change(joints, articulation, bodies, first.clock, dt)
             time = end_of_substep(first.clock, rate, dt)
         for place in range(articulation.first_link, articulation.stop_link):
             time = min(time, bodies[joints.links[place].body].next_event)
@@ -41,19 +42,43 @@ def share_events(
 
 
 @formula
-def rate_of_change(joint: Joint, bodies: Table[Body], time: float, dt: float) -> float:
-    """rad/s at which a joint's Jacobian rotates, or a rate that stands for its spring's."""
+def rate_of_change(
+    joints: Joints, articulation: Articulation, bodies: Table[Body], time: float, dt: float
+) -> float:
+    """rad/s at which the Jacobians rotate, or a rate that gives the substeps for a stiffness."""
+    rotation = springs = bending = 0.0
+    for place in range(articulation.first_joint, articulation.stop_joint):
+        joint = joints.table[joints.order[place]]
+        rate, acceleration = rotation_of(joint, bodies, time)
+        rotation, springs = max(rotation, rate), max(springs, joint.spring_rate)
+        bending += joint.load * acceleration
+    energy = articulation.mass * VISIBLE_MOTION * VISIBLE_MOTION / 2
+    for place in range(articulation.first_link, articulation.stop_link):
+        body = bodies[joints.links[place].body]
+        spin = body.orientation.conjugate().rotate(body.angular_velocity)
+        energy += kinetic_energy(body.mass, body.velocity, body.local_inertia, spin)
+    # In a substep h, the added inertia has the energy bending · h²/8.
+    per_second = max(
+        springs / MAX_SPRING_PHASE, math.sqrt(bending / (8 * MAX_ADDED_ENERGY * energy))
+    )
+    return max(rotation, min(per_second, MAX_STIFF_SUBSTEPS / dt) * MAX_SUBSTEP_ANGLE)
+
+
+@formula
+def rotation_of(joint: Joint, bodies: Table[Body], time: float) -> tuple[float, float]:
+    """The fastest rate of a joint's bodies and of its rod, and their centripetal accelerations."""
     velocity_a, spin_a = velocities_of(bodies, joint.a)
     velocity_b, spin_b = velocities_of(bodies, joint.b)
-    spring = min(joint.spring_rate / MAX_SPRING_PHASE, MAX_SPRING_SUBSTEPS / dt) * MAX_SUBSTEP_ANGLE
-    rate = max(spin_a.length(), spin_b.length(), spring)
+    pose = pose_of_joint(joint, bodies, time)
+    rate, acceleration = max(spin_a.length(), spin_b.length()), 0.0
+    for spin, arm in ((spin_a, pose.arm_a), (spin_b, pose.arm_b)):
+        acceleration += spin.cross(arm).dot(spin.cross(arm)) / max(arm.length(), DEGENERATE)
     if joint.kind == DISTANCE:
-        pose = pose_of_joint(joint, bodies, time)
         of_a = point_velocity(velocity_a, spin_a, pose.arm_a)
         speed = (point_velocity(velocity_b, spin_b, pose.arm_b) - of_a).length()
         length = joint.upper if joint.upper < math.inf else max(pose.offset.length(), joint.size)
-        rate = max(rate, speed / length)
-    return rate
+        rate, acceleration = max(rate, speed / length), acceleration + speed * speed / length
+    return rate, acceleration
 
 
 @kernel

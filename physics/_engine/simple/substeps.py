@@ -14,7 +14,7 @@ def take_substeps(state: State, count: int, step: Callable[[], None]) -> None:
     dt, bodies, joints = state.dt, state.bodies.array, state.joints.array
     start = {name: bodies[name].copy() for name in ("force", "torque", "position", "orientation")}
     sums = {name: joints[name] * 0.0 for name in ("force", "torque")}
-    reports = Table(ContactReport)
+    reports, broken = Table(ContactReport), joints["broken"].sum()
     state.dt = dt / count
     try:
         for done in range(1, count + 1):
@@ -33,5 +33,6 @@ def take_substeps(state: State, count: int, step: Callable[[], None]) -> None:
     bodies["previous_orientation"] = start["orientation"]
     for name, total in sums.items():
         joints[name] = total / count
+    state.joints_outdated |= bool(joints["broken"].sum() > broken)  # To clear their forces
     state.impulse_log = reports
     state.pairs.array["logged"] = True

@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 from physics._compile import Table, formula, kernel
 from physics._engine.solver.islands import MAX_SMALL_ISLAND, Island, Islands
-from physics._engine.state.body import Body, size_of
+from physics._engine.state.body import VISIBLE_MOTION, Body, size_of
 from physics.maths.scalar import sqrt
 
-# m/s. An island that moves more slowly than this may be a structure that is meant to stand.
-VISIBLE_MOTION = 2e-3
 # The errors of a solve add up along an island. A velocity is wrong by up to this many times the
 # last iteration's change, for each body.
 ERROR_PER_BODY = 10.0

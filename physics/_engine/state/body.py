@@ -17,6 +17,8 @@ SLOP = 5e-4
 SLOP_FRACTION = 0.01
 # m/s. No solve is more exact than this.
 MIN_VELOCITY_ERROR = 1e-5
+# m/s. An island that moves more slowly than this may be a structure that is meant to stand.
+VISIBLE_MOTION = 2e-3
 END = -1  # In place of an index, at the end of a linked list
 
 
