@@ -96,9 +96,9 @@ def _find_pair_keys(state: State) -> Integers:
     overlapping = _run_broad_phase(state, boxes)
     keys = integers(len(overlapping) + box_count * plane_count)
     keys = keys[: filter_pairs(state.bodies, overlapping, planes[:plane_count], keys)]
-    if len(state.layout.filtered_keys) > 0:
-        keys = keys[~np.isin(keys, state.layout.filtered_keys)]
     keys.sort()
+    if len(joined := state.layout.filtered_keys) > 0:
+        keys = keys[joined.take(joined.searchsorted(keys), mode="clip") != keys]
     return keys
 
 

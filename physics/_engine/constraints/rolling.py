@@ -6,6 +6,7 @@ Each is at most a length times the normal force, as friction is at most a number
 from physics._compile import Record, Table, formula
 from physics._engine.constraints.contact import ContactConstraint
 from physics._engine.constraints.solver_body import SolverBody
+from physics.maths.matrix import Mat3
 from physics.maths.scalar import clamp, sqrt
 from physics.maths.vector import ZERO, Vec3, across, perpendicular
 from physics.mechanics.friction import clamp_to_disc
@@ -42,23 +43,34 @@ def solve_rolling(
         load, total = load + pressing, total + contacts[index].normal * pressing
     normal = total.normalised() if total.length() > 0 else contacts[constraint.start].normal
     spin, old = b.angular_velocity - a.angular_velocity, constraint.impulse
-    rolling_inertia, spinning_inertia = effective_inertias(a, b, normal)
-    rolling = across(old - spin * rolling_inertia, normal)
-    spinning = (old - spin * spinning_inertia).dot(normal)
-    most = constraint.spinning_friction * load
-    constraint.impulse = clamp_to_disc(rolling, constraint.rolling_resistance * load)
-    constraint.impulse += normal * clamp(spinning, -most, most)
+    most_rolling, most_spinning = (
+        constraint.rolling_resistance * load,
+        constraint.spinning_friction * load,
+    )
+    response = a.inverse_inertia + b.inverse_inertia
+    scale = response.x.x + response.y.y + response.z.z  # So that the determinant cannot overflow
+    sticking = old - (response / scale).inverse() @ spin / scale
+    if (
+        across(sticking, normal).length() <= most_rolling
+        and abs(sticking.dot(normal)) <= most_spinning
+    ):
+        constraint.impulse = sticking
+    else:
+        rolling_inertia, spinning_inertia = effective_inertias(response, normal)
+        rolling = clamp_to_disc(across(old - spin * rolling_inertia, normal), most_rolling)
+        spinning = clamp((old - spin * spinning_inertia).dot(normal), -most_spinning, most_spinning)
+        constraint.impulse = rolling + normal * spinning
     apply_angular_impulse_pair(a, b, constraint.impulse - old)
     return (b.angular_velocity - a.angular_velocity - spin).length() * constraint.size
 
 
 @formula
-def effective_inertias(a: SolverBody, b: SolverBody, normal: Vec3) -> tuple[float, float]:
+def effective_inertias(response: Mat3, normal: Vec3) -> tuple[float, float]:
     """For rolling, in the direction where it is least, and for spinning about the normal.
 
     The two are solved at once. So each allows for the other's effect, or both would overshoot.
     """
-    response, u = a.inverse_inertia + b.inverse_inertia, perpendicular(normal)
+    u = perpendicular(normal)
     v, of_normal = normal.cross(u), response @ normal
     uu, uv, vv = u.dot(response @ u), u.dot(response @ v), v.dot(response @ v)
     greatest = (uu + vv + sqrt((uu - vv) * (uu - vv) + 4 * uv * uv)) / 2

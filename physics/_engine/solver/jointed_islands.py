@@ -13,7 +13,6 @@ from physics._engine.joints.sparse import solve_articulation
 from physics._engine.solver.conjugate_gradient import conjugate_gradient_step, start_search
 from physics._engine.solver.direct import DirectTables
 from physics._engine.solver.gauss_seidel import (
-    ITERATIONS_BEFORE_DIRECT,
     SolverTables,
     is_small,
     iterate,
@@ -26,6 +25,9 @@ from physics._engine.solver.stopping import SolverSettings, should_stop
 from physics._engine.solver.system import System
 from physics._engine.state.body import END
 from physics._engine.state.state import State
+
+# More than for loose bodies, since the direct solve takes longer with the rows of joints.
+ITERATIONS_BEFORE_DIRECT = 300
 
 
 def solve_system(state: State, system: System, settings: SolverSettings) -> None:
@@ -42,7 +44,7 @@ def solve_jointed_islands(
 ) -> None:
     for island in system.islands:
         if island.pending and (island.articulation != END or has_rolling(island)):
-            solve_blocks(system, joints, island)
+            solve_blocks(joints, island)
             if island.stop > island.start:
                 iterate_with_blocks(system, joints, tables, island, settings)
             island.pending = False
@@ -61,34 +63,44 @@ def iterate_with_blocks(
     for iteration in range(2, settings.max_iterations + 2, 2):
         # Only the first pass over the contacts sees what the blocks have undone.
         error, rms_error = iterate(system, island, False, False)
+        island.error = max(error, iterate_rolling(system, island))
         iterate(system, island, settings.symmetric, False)
-        island.error = max(error, solve_blocks(system, joints, island))
+        solve_blocks(joints, island)
         if should_stop(iteration, rms_error, island, settings):
             island.settled = iteration <= 2
             return
         if settings.accelerated and iteration < settings.max_iterations:
-            if iteration == ITERATIONS_BEFORE_DIRECT and is_small(island):
+            if (
+                iteration == ITERATIONS_BEFORE_DIRECT
+                and is_small(island)
+                and not has_rolling(island)
+            ):
                 solve_all_directly(system, joints, tables.direct, island, settings.tolerance)
-                solve_blocks(system, joints, island)
+                solve_blocks(joints, island)
                 start_search(system, tables.searches, island)
             else:
                 conjugate_gradient_step(system, tables.searches, island)
-                solve_blocks(system, joints, island)
+                solve_blocks(joints, island)
     island.settled = False
 
 
 @formula
-def solve_blocks(system: System, joints: Joints, island: Island) -> float:
-    """The rolling resistance, and then the joints. Returns the largest change of the first."""
-    error, number = 0.0, island.articulation
+def iterate_rolling(system: System, island: Island) -> float:
+    """Returns the largest change, in m/s."""
+    error = 0.0
     for index in range(island.rolling_start, island.rolling_stop):
         rolling = system.rolling[index]
         a, b = system.bodies[rolling.a], system.bodies[rolling.b]
         error = max(error, solve_rolling(rolling, system.constraints, a, b))
+    return error
+
+
+@formula
+def solve_blocks(joints: Joints, island: Island) -> None:
+    number = island.articulation
     while number != END:
         solve_articulation(joints, joints.articulations[number])
         number = joints.articulations[number].next
-    return error
 
 
 @formula

@@ -88,7 +88,7 @@ def update_layout(state: State) -> None:
         bodies.array["articulation"][members] = number
         bodies.array["link"][members] = range(articulation.first_link, articulation.stop_link)
         bodies.array["next_link"][members] = np.roll(members, -1)
-    keys = [_key_of(joints[index]) for index in acting if _is_filtered(joints[index])]
+    keys = sorted(_key_of(joints[index]) for index in acting if _is_filtered(joints[index]))
     state.layout = JointLayout(
         articulations,
         links,

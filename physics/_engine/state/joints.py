@@ -121,7 +121,7 @@ class JointLayout(NamedTuple):
     parts: Table[JointPart]
     entry_count: int
     filtered_keys: Integers
-    """The keys of the pairs of joined bodies that do not collide."""
+    """The sorted keys of the pairs of joined bodies that do not collide."""
 
 
 def empty_layout() -> JointLayout:
