@@ -10,11 +10,11 @@ from tqdm import tqdm
 
 from physics import Box, Capsule, Compound, ConvexHull, Cylinder, Plane, Sphere, TriangleMesh
 from physics.geometry import AABB
-from physics_book.vectors import bounds, collisions, maths, mechanics
+from physics_book.vectors import bounds, collisions, jacobians, maths, mechanics
 from physics_book.vectors._suite import Suite
 
 FORMAT_VERSION = 1
-SUITES = [*maths.SUITES, *mechanics.SUITES, *collisions.SUITES, *bounds.SUITES]
+SUITES = [*maths.SUITES, *mechanics.SUITES, *jacobians.SUITES, *collisions.SUITES, *bounds.SUITES]
 
 CONVENTIONS = {
     "units": "SI and radians. Axes are right-handed with y up.",
@@ -29,6 +29,9 @@ CONVENTIONS = {
     "anticlockwise from outside.",
     "sweep": "{shape, pose, shift, turn}: over one step, the centre of mass moves by shift and the "
     "shape turns steadily about it by turn, a world axis times an angle.",
+    "jacobian": "{linear, angular_a, angular_b}: dC/dt = linear . (v_b - v_a) + angular_a . spin_a "
+    "+ angular_b . spin_b. An arm goes from a centre of mass to its anchor, and the offset from "
+    "a's anchor to b's. Vectors are in the world's frame unless a summary says otherwise.",
     "normal": "Of length 1, from a to b. In a cast, out of the surface that is hit.",
     "direction": "That of a cast or a support may have any length. Distances are in metres.",
     "indices": "From 0.",

@@ -4,6 +4,7 @@ import inspect
 import json
 from collections import defaultdict
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,9 +12,9 @@ import pytest
 import physics
 from physics_book import cli
 from physics_book.vectors.document import SUITES, as_json
-from tests.vectors import collision_oracles, formula_oracles
+from tests.vectors import collision_oracles, formula_oracles, jacobian_oracles
 
-ORACLES = formula_oracles.ORACLES | collision_oracles.ORACLES
+ORACLES = formula_oracles.ORACLES | collision_oracles.ORACLES | jacobian_oracles.ORACLES
 # Where the oracle is the less exact: it differentiates, searches, or is another method.
 ORACLE_ERROR = {
     ("mechanics.tumble", "orientation"): 1e-4,
@@ -22,7 +23,9 @@ ORACLE_ERROR = {
     ("geometry.raycast", "distance"): 1e-6,
     ("geometry.raycast", "point"): 1e-5,
     ("geometry.raycast", "normal"): 1e-3,
+    **dict.fromkeys(product(jacobian_oracles.JACOBIANS, physics.mechanics.Jacobian._fields), 1e-9),
 }
+ALWAYS_ZERO = {f"mechanics.{name}_jacobian": ["linear"] for name in ("rotation", "twist", "swing")}
 PRODUCTS = {"Quat.__mul__": "Quat.times", "Mat3.__matmul__": "Mat3.times_matrix"}
 
 
@@ -116,7 +119,8 @@ def test_no_constant_answer_passes_a_suite(suites):
         for case in suite["cases"]:
             for field, value in case["expected"].items():
                 answers[field].add(repr(value))
-        assert [field for field, values in answers.items() if len(values) < 2] == [], name
+        constant = [field for field, values in answers.items() if len(values) < 2]
+        assert constant == ALWAYS_ZERO.get(name, []), name
 
 
 def test_version_1_of_the_format(document, suites):
