@@ -1,6 +1,6 @@
 """Recorded runs in 3D: a player, a still, and a player under sliders."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -23,6 +23,7 @@ from figures._panel import Panel
 from figures._progressive_recording import ProgressiveRecording
 from figures._style import SIZE
 from figures._viewer.camera import Camera
+from figures._viewer.palette import Colours
 from figures._viewer.scene import Options, Scene, scene_of
 from figures._viewer.still import draw_pane, figure_of
 from figures._viewer.widget import PlayerWidget
@@ -60,14 +61,14 @@ def play(
     labels: Sequence[str] = (),
     overlays: Sequence[str] = (),
     camera: Camera | None = None,
-    colours: Mapping[Any, str] | None = None,
+    colours: Colours | None = None,
     time: float | None = None,
 ) -> Player:
     """Play a run in the browser, or two side by side under one camera and one clock.
 
-    `overlays` starts any of "contacts", "normals", "velocities" and "bounds" switched on. `colours`
-    maps bodies' names or indices to colours. `time` is the moment that the still shows, in seconds
-    from the start; by default it is the end.
+    `overlays` starts any of "contacts", "normals", "velocities", "bounds" and "joints" switched on.
+    `colours` maps bodies, their names or their indices to colours, which may be transparent. `time`
+    is the moment that the still shows, in seconds from the start; by default it is the end.
     """
     options = Options(labels=labels, overlays=overlays, camera=camera, colours=colours, time=time)
     scene = scene_of([run] if other is None else [run, other], options)
@@ -84,7 +85,7 @@ def still(
     labels: Sequence[str] = (),
     overlays: Sequence[str] = (),
     camera: Camera | None = None,
-    colours: Mapping[Any, str] | None = None,
+    colours: Colours | None = None,
     time: float | None = None,
 ) -> Figure:
     """Draw one moment of what `play` shows, on a new figure or on `ax`, and return the figure."""
@@ -112,7 +113,7 @@ def experiment(
     labels: Sequence[str] = (),
     overlays: Sequence[str] = (),
     camera: Camera | None = None,
-    colours: Mapping[Any, str] | None = None,
+    colours: Colours | None = None,
     time: float | None = None,
 ) -> Panel:
     """Call `simulate(**values)` whenever a control moves, and play the run or pair it returns.

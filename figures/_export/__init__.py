@@ -1,7 +1,7 @@
 """A recording as a file: a table, an animation, a picture or a page that plays it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from figures._output import checked_alt, picture_of, png
 from figures._style import DPI, SIZE
 from figures._viewer.camera import Camera
 from figures._viewer.page import page_of
+from figures._viewer.palette import Colours
 from figures._viewer.scene import Options, checked_run, scene_of
 from figures._viewer.still import figure_of
 from physics import Recording
@@ -37,7 +38,7 @@ def export(
     labels: Sequence[str] | None = None,
     overlays: Sequence[str] | None = None,
     camera: Camera | None = None,
-    colours: Mapping[Any, str] | None = None,
+    colours: Colours | None = None,
     time: float | None = None,
     width: int | None = None,
     alt: str | None = None,

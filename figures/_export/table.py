@@ -29,16 +29,12 @@ def write_csv(run: Recording, file: BinaryIO) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace", newline="")
     # All text is quoted, as a spreadsheet may split cells at semicolons and tabs as well as commas.
     table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    bodies = [
-        (body, as_cell(name or ""), run.kinds[body], int(run.enabled[body]))
-        for body, name in enumerate(run.names)
-    ]
+    bodies = [(body, as_cell(name or ""), run.kinds[body]) for body, name in enumerate(run.names)]
     arrays = run.positions, run.orientations, run.velocities, run.angular_velocities
     with text, Progress("Writing", len(run.times), "frame") as progress:
         text.write(",".join(COLUMNS) + "\r\n")
         for frame, time in enumerate(run.times.tolist()):
             motions = np.concatenate([array[frame] for array in arrays], axis=1).tolist()
-            table.writerows(
-                (frame, time, *body, *motion) for body, motion in zip(bodies, motions, strict=True)
-            )
+            rows = zip(bodies, run.active[frame].tolist(), motions, strict=True)
+            table.writerows((frame, time, *body, int(on), *motion) for body, on, motion in rows)
             progress.tick()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from figures._viewer.joints.drawing import JointDrawing
 from figures._viewer.look import LOOK
 from figures._viewer.meshes import Array
 from physics import Recording
@@ -81,12 +82,16 @@ def axes_at(azimuth: float, elevation: float) -> Array:
     return np.array([right, np.cross(back, right), back])
 
 
-def fitted(camera: Camera, runs: Sequence[Recording], aspect: float) -> Viewpoint:
-    """Choose the values that `camera` omits, so that the moving bodies just fit the picture."""
+def fitted(
+    camera: Camera, runs: Sequence[tuple[Recording, JointDrawing]], aspect: float
+) -> Viewpoint:
+    """Choose the values that `camera` omits, so that the bodies and joints just fit the picture."""
     angles = float(camera.azimuth), float(camera.elevation)
     if camera.target and camera.distance:
         return Viewpoint(np.array(camera.target), float(camera.distance), *angles)
-    points = np.concatenate([_points_to_frame(run) for run in runs])
+    bounds = [_bounds_of_bodies(run) for run, _ in runs]
+    bounds += [joints.bounds(frame) for run, joints in runs for frame in _joint_frames(run)]
+    points = box_corners(np.concatenate(bounds)).reshape(-1, 3)
     axes = axes_at(*angles)
     slopes = np.array([aspect, 1]) * math.tan(LOOK.field_of_view / 2) / _MARGIN
     target = np.array(camera.target or _middle(points @ axes.T, slopes) @ axes)
@@ -103,10 +108,23 @@ def _middle(seen: Array, slopes: Array) -> Array:
     return np.append((low + high) / 2, back)
 
 
-def _points_to_frame(run: Recording) -> Array:
-    """The corners of bounding boxes throughout the run, without the outliers."""
-    frames = np.linspace(0, len(run.times) - 1, 60).round().astype(int)
-    bounds = run.bounds[frames]
+def _sampled_frames(run: Recording, count: int) -> Array:
+    return np.linspace(0, len(run.times) - 1, count).round().astype(int)
+
+
+def _joint_frames(run: Recording) -> list[int]:
+    """Some frames throughout the run, and the first of each joint, however soon it breaks."""
+    if not run.joints:
+        return []
+    return sorted({*_sampled_frames(run, 20).tolist(), *run.joints.active.argmax(axis=0).tolist()})
+
+
+def _bounds_of_bodies(run: Recording) -> Array:
+    """Bounding boxes throughout the run, without the outliers."""
+    frames = _sampled_frames(run, 60)
+    # A body that is not active counts as being where it first appears.
+    shown = np.where(run.active[frames], frames[:, None], run.active.argmax(axis=0))
+    bounds = run.bounds[shown, np.arange(len(run.shapes))]
     bounds = bounds[:, np.array(run.enabled, bool) & np.isfinite(bounds).all(axis=(0, 2, 3))]
     if bounds.size == 0:
         bounds = np.array([[[(-1.0, -1, -1), (1, 1, 1)]]])
@@ -114,7 +132,7 @@ def _points_to_frame(run: Recording) -> Array:
         lower = np.quantile(bounds[:, :, 0].min(axis=0), _OUTLIER_FRACTION, axis=0)
         upper = np.quantile(bounds[:, :, 1].max(axis=0), 1 - _OUTLIER_FRACTION, axis=0)
         bounds = np.concatenate([bounds[:1], np.clip(bounds, lower, upper)])
-    return box_corners(bounds).reshape(-1, 3)
+    return bounds.reshape(-1, 2, 3)
 
 
 def box_corners(bounds: Array) -> Array:

@@ -19,6 +19,7 @@ class Look:
     crease: float = 0.38  # how much darker a sharp edge is drawn
     grid: float = 0.11  # the same for a plane's grid lines
     sunk_opacity: float = 0.22  # of the part of a body that has sunk into a plane
+    shadow_opacity: float = 0.5  # a body that is less opaque casts no shadow
     field_of_view: float = 0.52  # radians, from top to bottom
 
     # These are multiples of the camera's distance, so that scenes of any size look alike.
@@ -31,9 +32,14 @@ class Look:
     normal_colour: str = colours.INK
     velocity_colour: str = "#5B2C9E"
     bounds_colour: str = colours.INK
+    joint_limit_colour: str = "#B0186B"
+    joint_pointer_colour: str = colours.INK
 
 
 LOOK = Look()
 
 PLANE_COLOUR = "#DADFE5"
 STATIC_COLOUR = "#AEB6C0"
+JOINT_COLOUR = "#727C89"
+MOUNT_COLOUR = STATIC_COLOUR
+ROPE_COLOUR = "#9C7440"

@@ -31,6 +31,22 @@ class Mesh:
     low_detail: "Mesh | None" = None  # fewer triangles, for when the body is small on the screen
 
 
+@dataclass(frozen=True)
+class Instances:
+    """The copies of a mesh in one frame, a row for each."""
+
+    mesh: Mesh
+    positions: Array
+    orientations: Array
+    scales: Array
+    colours: Array
+    opacities: Array
+
+    def only(self, wanted: Array) -> "Instances":
+        columns = self.positions, self.orientations, self.scales, self.colours, self.opacities
+        return Instances(self.mesh, *(column[wanted] for column in columns))
+
+
 _MESH_CACHE: WeakKeyDictionary[object, Mesh] = WeakKeyDictionary()
 
 
@@ -44,7 +60,7 @@ def mesh_of(shape: object) -> tuple[Mesh, tuple[float, ...]]:
         case Plane():
             return _unit_square(), (1.0, 1.0, 1.0)
         case Cylinder():
-            return _unit_cylinder(), (shape.radius, shape.height, shape.radius)
+            return cylinder_mesh(_SIDES), (shape.radius, shape.height, shape.radius)
         case Capsule():
             return _capsule(shape.height / shape.radius), (shape.radius,) * 3
         case ConvexHull() | Compound() | TriangleMesh():
@@ -89,10 +105,10 @@ def _unit_cube() -> Mesh:
 
 @functools.cache
 def _unit_ball() -> Mesh:
-    return replace(_ball(_SPHERE_DIVISIONS), low_detail=_ball(_LOW_DETAIL_SPHERE_DIVISIONS))
+    return replace(ball_mesh(_SPHERE_DIVISIONS), low_detail=ball_mesh(_LOW_DETAIL_SPHERE_DIVISIONS))
 
 
-def _ball(n: int) -> Mesh:
+def ball_mesh(n: int) -> Mesh:
     """A subdivided octahedron. Its octants alternate in colour, to show spin about any axis."""
     cells = list(itertools.product(range(n), repeat=2))
     upright = [[(i, j), (i + 1, j), (i, j + 1)] for i, j in cells if i + j < n]
@@ -130,9 +146,9 @@ def _tube(sides: int, height: float, *, rims: bool) -> Mesh:
 
 
 @functools.cache
-def _unit_cylinder() -> Mesh:
+def cylinder_mesh(sides: int) -> Mesh:
     """Each triangle of the tube has one edge on a rim, and a slice of the cap joins it there."""
-    tube = _tube(_SIDES, 1.0, rims=True)
+    tube = _tube(sides, 1.0, rims=True)
     middles = tube.corners[:, 0] * (0, 1, 0)
     slices = np.stack([tube.corners[:, 1], tube.corners[:, 0], middles], axis=1)
     normals = np.repeat(2 * middles[:, None], 3, axis=1)
@@ -144,7 +160,7 @@ def _capsule(height: float) -> Mesh:
     """Of radius 1: a ball cut at its equator, with a tube between the halves."""
 
     def with_divisions(n: int) -> Mesh:
-        ball = _ball(n)
+        ball = ball_mesh(n)
         lift = np.sign(ball.corners[:, :, 1].sum(axis=1))[:, None, None] * (0, height / 2, 0)
         return _joined(
             [replace(ball, corners=ball.corners + lift), _tube(4 * n, height, rims=False)]

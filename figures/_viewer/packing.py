@@ -13,10 +13,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from figures._viewer.joints.segments import Segments, Transforms
 from figures._viewer.look import LOOK
 from figures._viewer.meshes import Array, Mesh
 from figures._viewer.scene import Pane, Scene
-from physics import Recording
 
 _ALIGNMENT = 8  # a JavaScript typed array must start at a multiple of its element's size
 _PACKED_MESHES: WeakKeyDictionary[Mesh, dict[str, Any]] = WeakKeyDictionary()
@@ -30,7 +30,7 @@ def packed(
     If the runs are unfinished, ``planned_times`` has for each the times that it will have.
     """
     view = scene.viewpoint
-    panes = [_pane(pane) | (_overlays(pane.run) if with_overlays else {}) for pane in scene.panes]
+    panes = [_pane(pane) | (_overlays(pane) if with_overlays else {}) for pane in scene.panes]
     unfinished = {}
     if planned_times:
         unfinished = {"simulatedTo": float(min(pane.times[-1] for pane in scene.panes))}
@@ -65,17 +65,60 @@ def _pane(pane: Pane) -> dict[str, Any]:
                 "bodies": group.bodies.tolist(),
                 "scales": _float32(group.scales),
                 "colours": _float32(group.colours),
+                "opacities": _float32(group.opacities),
             }
             for group in pane.groups
         ],
         "positions": _float32(run.positions),
         "orientations": _float32(run.orientations),
+        "active": None if run.active.all() else run.active.astype("u1"),
+        "joints": _joints(pane) if pane.joints.parts else None,
     }
 
 
-def _overlays(run: Recording) -> dict[str, Any]:
-    contacts = run.contacts
+def _joints(pane: Pane) -> dict[str, Any]:
     return {
+        "count": len(pane.run.joints),
+        "active": pane.run.joints.active.astype("u1"),
+        "extras": _extras(pane.joints.part_transforms),
+        "parts": [
+            {
+                "mesh": _mesh(group.mesh),
+                "segments": _segments(group.segments),
+                "radii": _float32(group.radii),
+                "colours": _float32(group.colours),
+            }
+            for group in pane.joints.parts
+        ],
+    }
+
+
+def _joint_diagram(pane: Pane) -> dict[str, Any]:
+    lines = [
+        {"colour": colour, "segments": _segments(segments)}
+        for colour, segments in pane.joints.diagram.items()
+    ]
+    return {"lines": lines, "extras": _extras(pane.joints.diagram_transforms)}
+
+
+def _segments(segments: Segments) -> dict[str, Any]:
+    return {
+        "joints": segments.joints.astype("<u4"),
+        "transforms": segments.transforms.astype("<i4"),
+        "points": _float32(segments.points),
+    }
+
+
+def _extras(transforms: Transforms) -> dict[str, Any]:
+    positions, orientations, scales = np.split(_float32(transforms.extras), [3, 7], axis=2)
+    count = positions.shape[1]
+    return {"count": count, "positions": positions, "orientations": orientations, "scales": scales}
+
+
+def _overlays(pane: Pane) -> dict[str, Any]:
+    run, contacts = pane.run, pane.run.contacts
+    return {
+        "jointDiagram": _joint_diagram(pane) if pane.joints.parts else None,
         "velocities": _float32(run.velocities),
         "bounds": _float32(run.bounds),
         "contactStarts": np.cumsum([0, *(len(each.points) for each in contacts)]).astype("<u4"),

@@ -61,12 +61,14 @@ def page_of(scene: Scene, *, title: str, alt: str) -> str:
 def _legend(scene: Scene) -> str:
     """The bodies that have names, each once and beside its colour."""
     entries = {
-        (name, to_hex(colour)): None
+        (name, to_hex(colour, keep_alpha=colour[3] < 1)): None
         for pane in scene.panes
         for body, colour in sorted(
-            (body, tuple(colour))
+            (body, (*colour, opacity))
             for group in pane.groups
-            for body, colour in zip(group.bodies, group.colours, strict=True)
+            for body, colour, opacity in zip(
+                group.bodies, group.colours, group.opacities, strict=True
+            )
         )
         if (name := pane.run.names[body])
     }

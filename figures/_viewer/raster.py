@@ -1,10 +1,11 @@
-"""Finds the nearest triangle at every pixel.
+"""Finds the triangles at every pixel, and the nearest of them.
 
 Matplotlib's 3D axes sort whole polygons, and no order is right for a ball on a long ramp. This is a
 depth buffer. It works in homogeneous coordinates, so a triangle that reaches behind the camera, as
 the floor does, needs no clipping.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,8 +22,33 @@ class Coverage:
     edges: Array  # (triangles, 3, 3); edges[t] @ (x, y, 1) is proportional to the corners' weights
 
 
+@dataclass(frozen=True)
+class Fragments:
+    """A row for each pixel of each triangle, hidden or not."""
+
+    pixels: Array
+    triangles: Array
+    nearness: Array
+    edges: Array  # by triangle, as in Coverage
+
+    def only(self, wanted: Array) -> "Fragments":
+        columns = self.pixels[wanted], self.triangles[wanted], self.nearness[wanted]
+        return Fragments(*columns, self.edges)
+
+
 def rasterise(corners: Array, nearness: Array, width: int, height: int) -> Coverage:
-    """Draw the triangles that face the viewer.
+    """Keep the nearest fragment at each pixel. The arguments are as for `fragments_of`."""
+    fragments = fragments_of(corners, nearness, width, height)
+    nearest = np.full(width * height, -np.inf)
+    np.maximum.at(nearest, fragments.pixels, fragments.nearness)
+    winners = fragments.nearness == nearest[fragments.pixels]
+    triangles = np.full(width * height, -1, dtype=np.int32)
+    triangles[fragments.pixels[winners]] = fragments.triangles[winners]
+    return Coverage(triangles, nearest, fragments.edges)
+
+
+def fragments_of(corners: Array, nearness: Array, width: int, height: int) -> Fragments:
+    """Cut the triangles that face the viewer into pixels.
 
     `corners` is (triangles, 3, 3), each (x·w, y·w, w) with x and y in pixels. `nearness` is
     (triangles, 3), also times w: all ones for a perspective view, whose nearness is 1 / w.
@@ -39,14 +65,19 @@ def rasterise(corners: Array, nearness: Array, width: int, height: int) -> Cover
     slopes = np.einsum("tc,tci->ti", nearness, edges)[owners]
     at_first_column = slopes[:, 0] * 0.5 + slopes[:, 1] * (rows + 0.5) + slopes[:, 2]
     near = at_first_column[spans] + slopes[spans, 0] * columns
-    pixels = rows[spans] * width + columns
+    return Fragments(rows[spans] * width + columns, owners[spans], near, edges)
 
-    nearest = np.full(width * height, -np.inf)
-    np.maximum.at(nearest, pixels, near)
-    winners = near == nearest[pixels]
-    triangles = np.full(width * height, -1, dtype=np.int32)
-    triangles[pixels[winners]] = owners[spans[winners]]
-    return Coverage(triangles, nearest, edges)
+
+def back_to_front(fragments: Fragments) -> Iterator[Fragments]:
+    """Layers to blend in turn, each with at most one fragment for a pixel."""
+    ordered = fragments.only(np.lexsort((fragments.nearness, fragments.pixels)))
+    # A pixel on an edge belongs to both of its triangles, and must not be blended twice.
+    is_first = np.diff(ordered.pixels, prepend=-1) > 0
+    is_nearer = np.diff(ordered.nearness, prepend=0) > 1e-9 * ordered.nearness
+    ordered = ordered.only(is_first | is_nearer)
+    layers = np.arange(len(ordered.pixels)) - np.searchsorted(ordered.pixels, ordered.pixels)
+    for layer in range(layers.max(initial=-1) + 1):
+        yield ordered.only(layers == layer)
 
 
 def _expand_ranges(starts: Array, stops: Array) -> tuple[Array, Array]:

@@ -9,9 +9,9 @@ from scipy.spatial.transform import Rotation
 
 from figures._viewer.camera import Viewpoint, axes_at, focal_length
 from figures._viewer.look import LOOK
-from figures._viewer.meshes import Array
-from figures._viewer.raster import Coverage, rasterise
-from figures._viewer.scene import Group, Pane
+from figures._viewer.meshes import Array, Instances
+from figures._viewer.raster import Coverage, Fragments, back_to_front, fragments_of, rasterise
+from figures._viewer.scene import Pane
 
 _SUPERSAMPLING = 2
 _PLANE_EXTENT = 50  # how far a plane is stretched, in camera distances
@@ -29,12 +29,21 @@ class _Triangles:
     creases: Array
     origins: Array  # of the triangle's body
     rotations: Array
+    opacities: Array
+
+    def only(self, wanted: Array) -> "_Triangles":
+        if wanted.all():
+            return self
+        return _Triangles(*(getattr(self, field.name)[wanted] for field in fields(self)))
 
 
 def render(pane: Pane, frame: int, view: Viewpoint, width: int, height: int) -> Image.Image:
-    bodies = _placed(pane, frame, view, infinite=False)
-    planes = _placed(pane, frame, view, infinite=True)
-    shadows = _ShadowMap(bodies, view, size=min(3 * width, 2048))
+    instances = pane.instances(frame)
+    all_bodies = _placed([each for each in instances if not each.mesh.infinite], view)
+    all_planes = _placed([each for each in instances if each.mesh.infinite], view)
+    bodies, planes = (each.only(each.opacities == 1) for each in (all_bodies, all_planes))
+    casters = all_bodies.only(all_bodies.opacities >= LOOK.shadow_opacity)
+    shadows = _ShadowMap(casters, view, size=min(3 * width, 2048))
     fine = _Shader(view, width * _SUPERSAMPLING, height * _SUPERSAMPLING, shadows)
     of_planes, of_bodies = fine.coverage(planes), fine.coverage(bodies)
 
@@ -53,27 +62,59 @@ def render(pane: Pane, frame: int, view: Viewpoint, width: int, height: int) -> 
     pixels = np.flatnonzero(of_bodies.triangles >= 0)
     sunk = of_bodies.nearness[pixels] < of_planes.nearness[pixels]
     opacity = np.where(sunk, LOOK.sunk_opacity, 1)[:, None]
-    colours = fine.bodies(bodies, of_bodies, pixels)
-    image[pixels] = _to_uint8(opacity * colours + (1 - opacity) * image[pixels] / 255)
+    nearest = Fragments(
+        pixels, of_bodies.triangles[pixels], of_bodies.nearness[pixels], of_bodies.edges
+    )
+    _blend(image, pixels, fine.bodies(bodies, nearest), opacity)
+
+    for transparent, blend in (all_planes, _blend_planes), (all_bodies, _blend_bodies):
+        blend(image, fine, transparent.only(transparent.opacities < 1), of_planes, of_bodies)
     return Image.fromarray(image.reshape(fine.height, fine.width, 3)).reduce(_SUPERSAMPLING)
+
+
+def _blend_planes(
+    image: Array, shader: "_Shader", planes: _Triangles, of_planes: Coverage, of_bodies: Coverage
+) -> None:
+    """Transparent planes, over whatever opaque lies behind them."""
+    for layer in back_to_front(shader.fragments(planes)):
+        opaque = np.maximum(of_planes.nearness[layer.pixels], of_bodies.nearness[layer.pixels])
+        for triangle in np.unique(layer.triangles):
+            pixels = layer.pixels[(layer.triangles == triangle) & (layer.nearness > opaque)]
+            colours = shader.plane(planes, triangle, pixels)
+            _blend(image, pixels, colours, planes.opacities[triangle])
+
+
+def _blend_bodies(
+    image: Array, shader: "_Shader", bodies: _Triangles, of_planes: Coverage, of_bodies: Coverage
+) -> None:
+    """Transparent bodies. Like opaque ones, they are fainter where they have sunk into a plane."""
+    fragments = shader.fragments(bodies)
+    visible = fragments.only(fragments.nearness > of_bodies.nearness[fragments.pixels])
+    for layer in back_to_front(visible):
+        sunk = layer.nearness < of_planes.nearness[layer.pixels]
+        opacity = bodies.opacities[layer.triangles] * np.where(sunk, LOOK.sunk_opacity, 1)
+        _blend(image, layer.pixels, shader.bodies(bodies, layer), opacity[:, None])
+
+
+def _blend(image: Array, pixels: Array, colours: Array, opacity: Array) -> None:
+    image[pixels] = _to_uint8(opacity * colours + (1 - opacity) * image[pixels] / 255)
 
 
 def _to_uint8(colours: Array) -> Array:
     return np.asarray(np.clip(colours, 0, 1) * 255 + 0.5).astype(np.uint8)
 
 
-def _placed(pane: Pane, frame: int, view: Viewpoint, *, infinite: bool) -> _Triangles:
-    none = _Triangles(*(np.empty((0, *shape)) for shape in [(3, 3)] * 2 + [(3,)] * 3 + [(3, 3)]))
-    parts = [_group(pane, frame, view, g) for g in pane.groups if g.mesh.infinite == infinite]
+def _placed(instances: list[Instances], view: Viewpoint) -> _Triangles:
+    shapes = [(3, 3), (3, 3), (3,), (3,), (3,), (3, 3), ()]
+    none = _Triangles(*(np.empty((0, *shape)) for shape in shapes))
+    parts = [_triangles(group, view) for group in instances if len(group.positions)]
     names = [field.name for field in fields(_Triangles)]
     return _Triangles(*(np.concatenate([getattr(p, n) for p in [none, *parts]]) for n in names))
 
 
-def _group(pane: Pane, frame: int, view: Viewpoint, group: Group) -> _Triangles:
-    mesh, count = group.mesh, len(group.mesh.corners)
-    origins = pane.run.positions[frame, group.bodies]
-    quaternions = pane.run.orientations[frame, group.bodies]
-    rotations = Rotation.from_quat(quaternions, scalar_first=True).as_matrix()
+def _triangles(group: Instances, view: Viewpoint) -> _Triangles:
+    mesh, count, origins = group.mesh, len(group.mesh.corners), group.positions
+    rotations = Rotation.from_quat(group.orientations, scalar_first=True).as_matrix()
     scales = group.scales[:, None, :]
     if mesh.infinite:
         extent = np.linalg.norm(origins - view.target, axis=1) + _PLANE_EXTENT * view.distance
@@ -88,6 +129,7 @@ def _group(pane: Pane, frame: int, view: Viewpoint, group: Group) -> _Triangles:
         creases=np.tile(mesh.creases, (len(origins), 1)),
         origins=np.repeat(origins, count, axis=0),
         rotations=np.repeat(rotations, count, axis=0),
+        opacities=np.repeat(group.opacities, count),
     )
 
 
@@ -148,6 +190,10 @@ class _Shader:
         corners = self.view.project(triangles.corners, self.width, self.height)
         return rasterise(corners, np.ones(corners.shape[:2]), self.width, self.height)
 
+    def fragments(self, triangles: _Triangles) -> Fragments:
+        corners = self.view.project(triangles.corners, self.width, self.height)
+        return fragments_of(corners, np.ones(corners.shape[:2]), self.width, self.height)
+
     def plane(self, planes: _Triangles, triangle: int, pixels: Array) -> Array:
         """The colours of the pixels that one triangle of a plane covers."""
         view, focal = self.view, focal_length(self.height)
@@ -174,11 +220,11 @@ class _Shader:
         fade = (fade * fade * (3 - 2 * fade))[:, None]
         return np.asarray(light[:, None] * planes.colours[triangle] * (1 - fade) + fade * _SKY)
 
-    def bodies(self, bodies: _Triangles, coverage: Coverage, pixels: Array) -> Array:
-        """The colours of the pixels that the bodies cover."""
-        triangles, depths = coverage.triangles[pixels], 1 / coverage.nearness[pixels]
-        x, y = self._centres(pixels)
-        edges = coverage.edges[triangles]
+    def bodies(self, bodies: _Triangles, fragments: Fragments) -> Array:
+        """The colours of these fragments of the bodies."""
+        triangles, depths = fragments.triangles, 1 / fragments.nearness
+        x, y = self._centres(fragments.pixels)
+        edges = fragments.edges[triangles]
         across = np.einsum("pci,pi->pc", edges, np.stack([x, y, np.ones_like(x)], axis=1))
         weights = across * depths[:, None]
         points = np.einsum("pc,pci->pi", weights, bodies.corners[triangles])

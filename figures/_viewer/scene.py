@@ -1,21 +1,22 @@
 """Recordings made ready to draw: checked, coloured, grouped by mesh and given a camera."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from matplotlib.colors import is_color_like, to_rgb
+from matplotlib.colors import to_rgba
 
 from figures._viewer.camera import Camera, Viewpoint, fitted
+from figures._viewer.joints.drawing import JointDrawing
 from figures._viewer.look import PLANE_COLOUR, STATIC_COLOUR
-from figures._viewer.meshes import Array, Mesh, mesh_of
+from figures._viewer.meshes import Array, Instances, Mesh, mesh_of
+from figures._viewer.palette import Colours, checked_colours
 from figures._viewer.wireframes import wireframe_of
 from figures.colours import CYCLE
 from physics import Recording
 
-OVERLAYS = ("contacts", "normals", "velocities", "bounds")
+OVERLAYS = ("contacts", "normals", "velocities", "bounds", "joints")
 _ASPECTS = {1: 16 / 9, 2: 1.0}  # of each run's pane, by the number of runs
 
 
@@ -26,7 +27,7 @@ class Options:
     labels: Sequence[str] = ()
     overlays: Sequence[str] = ()
     camera: Camera | None = None
-    colours: Mapping[Any, str] | None = None
+    colours: Colours | None = None
     time: float | None = None
 
     def __post_init__(self) -> None:
@@ -38,9 +39,7 @@ class Options:
             raise TypeError(f"camera must be a figures.Camera, not {self.camera!r}")
         if self.time is not None and not math.isfinite(self.time):
             raise ValueError(f"time must be a finite number of seconds, not {self.time}")
-        for colour in (self.colours or {}).values():
-            if not is_color_like(colour):
-                raise ValueError(f"colours must hold matplotlib colours, not {colour!r}")
+        object.__setattr__(self, "colours", checked_colours(self.colours))
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,7 @@ class Group:
     bodies: Array  # (n,), indices into the recording
     scales: Array  # (n, 3)
     colours: Array  # (n, 3)
+    opacities: Array  # (n,)
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class Pane:
     run: Recording
     label: str
     groups: list[Group]
+    joints: JointDrawing
 
     @property
     def times(self) -> Array:
@@ -72,8 +73,24 @@ class Pane:
 
     @property
     def finite_bodies(self) -> list[int]:
-        """The bodies that are drawn, other than planes."""
+        """The bodies that are drawn in some frame, other than planes."""
         return [int(body) for g in self.groups if not g.mesh.infinite for body in g.bodies]
+
+    def instances(self, frame: int) -> list[Instances]:
+        """The active bodies, and the parts of the active joints."""
+        run = self.run
+        bodies = [
+            Instances(
+                group.mesh,
+                run.positions[frame, group.bodies],
+                run.orientations[frame, group.bodies],
+                group.scales,
+                group.colours,
+                group.opacities,
+            ).only(run.active[frame, group.bodies])
+            for group in self.groups
+        ]
+        return bodies + self.joints.instances(frame)
 
 
 @dataclass(frozen=True)
@@ -109,23 +126,29 @@ def scene_of(runs: Sequence[Recording], options: Options) -> Scene:
     colours = options.colours or {}
     for body in colours:
         if not any(body in run.names or body in range(len(run.names)) for run in runs):
-            raise ValueError(f"colours must be keyed by a body's name or index, not {body!r}")
+            raise ValueError(
+                f"colours must be keyed by a body of the run, its name or its index, not {body!r}; "
+                "run.names lists the bodies"
+            )
 
-    panes = [Pane(run, str(labels[i]), _groups(run, colours)) for i, run in enumerate(runs)]
+    panes = [
+        Pane(run, str(label), _groups(run, colours), JointDrawing(run))
+        for run, label in zip(runs, labels, strict=True)
+    ]
     aspect = _ASPECTS[len(runs)]
     end = max(pane.times[-1] for pane in panes)
     return Scene(
         panes=panes,
         aspect=aspect,
-        viewpoint=fitted(options.camera or Camera(), runs, aspect),
+        viewpoint=fitted(options.camera or Camera(), [(p.run, p.joints) for p in panes], aspect),
         overlays=tuple(options.overlays),
         time=float(end if options.time is None else np.clip(options.time, 0, end)),
     )
 
 
-def _groups(run: Recording, chosen: Mapping[Any, str]) -> list[Group]:
-    members: dict[Mesh, list[tuple[int, Iterable[float], Iterable[float]]]] = {}
-    moving = 0
+def _groups(run: Recording, chosen: Colours) -> list[Group]:
+    members: dict[Mesh, list[tuple[int, Iterable[float], Iterable[float], float]]] = {}
+    moving, enabled = 0, run.enabled
     for body, shape in enumerate(run.shapes):
         mesh, scale = mesh_of(shape)
         if run.kinds[body] == "trigger" and not mesh.infinite:
@@ -135,7 +158,7 @@ def _groups(run: Recording, chosen: Mapping[Any, str]) -> list[Group]:
         else:
             colour = CYCLE[moving % len(CYCLE)]
             moving += 1  # disabled bodies count too, so that disabling one recolours no other
-        if run.enabled[body]:
-            colour = chosen.get(body, chosen.get(run.names[body], colour))
-            members.setdefault(mesh, []).append((body, scale, to_rgb(colour)))
+        if enabled[body]:
+            *rgb, opacity = to_rgba(chosen.get(body, chosen.get(run.names[body], colour)))
+            members.setdefault(mesh, []).append((body, scale, rgb, opacity))
     return [Group(mesh, *map(np.array, zip(*rows, strict=True))) for mesh, rows in members.items()]

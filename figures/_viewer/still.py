@@ -74,6 +74,13 @@ class _Pen:
             LineCollection(lines, colors=colour, linewidths=0.6, alpha=0.6, zorder=1)
         )
 
+    def outlined_lines(self, ends: Array, colour: str) -> None:
+        """With a pale border, so that they show on a body of any colour."""
+        lines = list(self._on_picture(ends))
+        for each, width, alpha in ("white", 2.0, 0.6), (colour, 1.0, 1.0):
+            style: dict[str, Any] = {"linewidths": width, "alpha": alpha, "capstyle": "round"}
+            self._ax.add_collection(LineCollection(lines, colors=each, zorder=1, **style))
+
     def arrows(self, tails: Array, vectors: Array, colour: str) -> None:
         ends = self._on_picture(np.stack([tails, tails + vectors], axis=1))
         ends = ends[np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > 2]  # pixels
@@ -84,11 +91,15 @@ class _Pen:
 
 
 def _draw_overlays(pen: _Pen, scene: Scene, pane: Pane, frame: int) -> None:
-    run, bodies = pane.run, pane.finite_bodies
+    run = pane.run
+    bodies = [body for body in pane.finite_bodies if run.active[frame, body]]
     contacts = run.contacts[frame]
     if "bounds" in scene.overlays:
         corners = box_corners(run.bounds[frame, bodies])
         pen.lines(corners[:, _BOX_EDGES].reshape(-1, 2, 3), LOOK.bounds_colour)
+    if "joints" in scene.overlays:
+        for colour, ends in pane.joints.lines(frame).items():
+            pen.outlined_lines(ends, colour)
     if "velocities" in scene.overlays:
         travel = run.velocities[frame, bodies] * LOOK.velocity_time
         pen.arrows(run.positions[frame, bodies], travel, LOOK.velocity_colour)

@@ -29,21 +29,30 @@ def compressed(packed: bytes) -> dict[str, Any]:
     metres = _LENGTH_STEP * header["camera"]["distance"]
     arrays = []
     for pane in header["panes"]:
-        bodies = pane["bodyCount"]
-        # Each array's quantisation step, and the stride and order of its delta encoding.
-        for name, step, stride, order in [
-            ("positions", metres, 3 * bodies, 2),
-            ("orientations", 2**-13, 4 * bodies, 2),
-            ("velocities", 32 * metres, 3 * bodies, 1),
-            ("bounds", 4 * metres, 6 * bodies, 2),
-            ("contactPoints", 8 * metres, 3, 0),
-            ("contactNormals", 2**-6, 3, 0),
-        ]:
-            offset, length = start + pane[name]["offset"], pane[name]["length"]
+        for place, step, stride, order in _float_arrays(pane, metres):
+            offset, length = start + place["offset"], place["length"]
             values = np.frombuffer(packed, "<f4", length, offset)
             block[offset : offset + 4 * length] = _encoded(values, step, stride, order)
             arrays.append([offset, length, step, stride, order])
     return {"block": base64.b64encode(zlib.compress(block)).decode(), "arrays": arrays}
+
+
+def _float_arrays(pane: dict[str, Any], metres: float) -> list[tuple[Any, float, int, int]]:
+    """Each array's place, its quantisation step, and the stride and order of its delta encoding."""
+    bodies = pane["bodyCount"]
+    arrays = [
+        (pane["positions"], metres, 3 * bodies, 2),
+        (pane["orientations"], 2**-13, 4 * bodies, 2),
+        (pane["velocities"], 32 * metres, 3 * bodies, 1),
+        (pane["bounds"], 4 * metres, 6 * bodies, 2),
+        (pane["contactPoints"], 8 * metres, 3, 0),
+        (pane["contactNormals"], 2**-6, 3, 0),
+    ]
+    if pane["joints"]:
+        for extras in pane["joints"]["extras"], pane["jointDiagram"]["extras"]:
+            arrays.append((extras["positions"], metres, 3 * extras["count"], 2))
+            arrays.append((extras["orientations"], 2**-13, 4 * extras["count"], 2))
+    return arrays
 
 
 def _encoded(values: NDArray[np.float32], step: float, stride: int, order: int) -> bytes:

@@ -163,7 +163,7 @@ def test_a_balls_markings_show_a_turn_about_any_axis(axis):
 
 
 def test_disabled_bodies_and_empty_worlds_leave_only_sky():
-    run = dataclasses.replace(recorded(fixed(Sphere(radius=1))), enabled=(False,))
+    run = dataclasses.replace(recorded(fixed(Sphere(radius=1))), active=np.zeros((2, 1), bool))
     for nothing in run, recorded():
         assert np.ptp(pixels(nothing, None), axis=(0, 1)).max() == 0
         figures.still(nothing, overlays=["contacts", "normals", "velocities", "bounds"])

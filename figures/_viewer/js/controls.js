@@ -72,5 +72,6 @@ export class Controls {
       checkbox.checked = overlays.has(name);
       checkbox.style.accentColor = camera.look[OVERLAY_COLOURS[name]];
     }
+    this.checkboxes.get("joints").parentNode.hidden = !scene.panes.some((pane) => pane.joints);
   }
 }

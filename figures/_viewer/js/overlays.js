@@ -1,16 +1,19 @@
-// Contacts, normals, velocities and bounds. They are drawn flat on the finished picture, because
-// nearly all of them lie inside or between bodies, where a depth test would hide them.
+// Contacts, normals, velocities, bounds and joints' limits. They are drawn flat on the finished
+// picture, because nearly all lie inside or between bodies, where a depth test would hide them.
 
 import { along } from "./camera.js";
+import { placedSegments } from "./joints.js";
+import { isActive, rowOf } from "./unpack.js";
 
 export const OVERLAY_COLOURS = {
   contacts: "contact_colour",
   normals: "normal_colour",
   velocities: "velocity_colour",
   bounds: "bounds_colour",
+  joints: "joint_limit_colour",
 };
 
-const vectorAt = (array, index) => [...array.subarray(3 * index, 3 * index + 3)];
+const vectorAt = (array, index) => rowOf(array, index, 3);
 
 class Pen {
   constructor(context, camera) {
@@ -67,6 +70,14 @@ class Pen {
     });
   }
 
+  /** With a pale border, so that they show on a body of any colour. */
+  outlinedLines(segments, colour) {
+    const lines = segments.map(({ start, end }) => [this.project(start), this.project(end)]);
+    const trace = () => lines.forEach((ends) => this.line(...ends));
+    this.stroke("#ffffff99", 3.4, trace);
+    this.stroke(colour, 1.8, trace);
+  }
+
   stroke(colour, width, trace) {
     Object.assign(this.context, { strokeStyle: colour, lineWidth: width * this.unit });
     this.context.beginPath();
@@ -79,7 +90,9 @@ class Pen {
 export function drawOverlays(context, pane, frame, camera, shown) {
   const pen = new Pen(context, camera);
   const look = camera.look;
-  const bodies = pane.finiteBodies.map((body) => frame * pane.bodyCount + body);
+  const bodies = pane.finiteBodies
+    .filter((body) => isActive(pane, frame, body))
+    .map((body) => frame * pane.bodyCount + body);
   const [first, last] = pane.contactStarts.subarray(frame, frame + 2);
   const contacts = Array.from({ length: last - first }, (_, i) => first + i);
 
@@ -88,6 +101,12 @@ export function drawOverlays(context, pane, frame, camera, shown) {
       for (const i of bodies)
         pen.box(vectorAt(pane.bounds, 2 * i), vectorAt(pane.bounds, 2 * i + 1));
     });
+  }
+  if (shown.has("joints") && pane.jointDiagram) {
+    const { lines, extras } = pane.jointDiagram;
+    for (const { colour, segments } of lines) {
+      pen.outlinedLines(placedSegments(pane, extras, segments, frame), colour);
+    }
   }
   if (shown.has("velocities")) {
     pen.stroke(look.velocity_colour, 1.6, () => {

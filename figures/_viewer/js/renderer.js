@@ -97,12 +97,13 @@ export class Renderer {
     if (gl.canvas.width !== width || gl.canvas.height !== height) {
       Object.assign(gl.canvas, { width, height });
     }
-    const { planes, bodies, sunk, casters } = batchesOf(pane, frame, camera, height);
+    const batches = batchesOf(pane, frame, camera, height);
+    const { planes, bodies, sunk, transparent, shadows, casters } = batches;
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
     gl.viewport(0, 0, this.shadowSize, this.shadowSize);
     gl.clear(gl.DEPTH_BUFFER_BIT);
-    this.drawBatches(bodies, this.depthProgram, { toClip: camera.sunMatrix() });
+    this.drawBatches(shadows, this.depthProgram, { toClip: camera.sunMatrix() });
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
@@ -112,12 +113,17 @@ export class Renderer {
       ...lighting(camera, width / height, this.shadowSize),
       ...shadowBounds(casters, camera.sunMatrix(), this.shadowSize),
     };
-    this.drawBatches(planes, this.planeProgram, light);
+    this.drawBatches(planes, this.planeProgram, { ...light, opacity: 1 });
     // Only planes are in the depth buffer so far, so what lies deeper has sunk into one.
-    this.setOccludedPass(true);
+    this.setPass(gl.GREATER, { blended: true });
     this.drawBatches(sunk, this.bodyProgram, { ...light, opacity: camera.look.sunk_opacity });
-    this.setOccludedPass(false);
+    this.drawTransparent(transparent.sunk, this.bodyProgram, camera.look.sunk_opacity);
+    this.setPass(gl.LESS, { blended: false });
     this.drawBatches(bodies, this.bodyProgram, { opacity: 1 });
+    this.setPass(gl.LESS, { blended: true });
+    this.drawTransparent(transparent.planes, this.planeProgram);
+    this.drawTransparent(transparent.bodies, this.bodyProgram);
+    this.setPass(gl.LESS, { blended: false });
     return gl.canvas;
   }
 
@@ -126,11 +132,18 @@ export class Renderer {
     for (const batch of batches) if (batch.rows.length) this.drawBatch(batch);
   }
 
-  setOccludedPass(occluded) {
+  drawTransparent(batches, program, factor = 1) {
+    for (const batch of batches) {
+      this.drawBatches([batch], program, { opacity: factor * batch.opacity });
+    }
+  }
+
+  /** What is blended writes no depth, so it hides nothing that is drawn later. */
+  setPass(depthTest, { blended }) {
     const gl = this.gl;
-    gl.depthFunc(occluded ? gl.GREATER : gl.LESS);
-    gl.depthMask(!occluded);
-    gl[occluded ? "enable" : "disable"](gl.BLEND);
+    gl.depthFunc(depthTest);
+    gl.depthMask(!blended);
+    gl[blended ? "enable" : "disable"](gl.BLEND);
   }
 
   bindMeshArray(target, array) {

@@ -106,12 +106,12 @@ in vec3 fromTarget;
 
 uniform vec3 sky;
 uniform vec2 fade;
-uniform float grid;
+uniform float grid, opacity;
 
 void main() {
   vec2 away = abs(cell - round(cell)) / fwidth(cell);
   float lit = brightness(light) * (1.0 - grid * line(min(away.x, away.y)));
-  pixel = vec4(mix(colour * lit, sky, smoothstep(fade.x, fade.y, length(fromTarget))), 1);
+  pixel = vec4(mix(colour * lit, sky, smoothstep(fade.x, fade.y, length(fromTarget))), opacity);
 }`,
 };
 

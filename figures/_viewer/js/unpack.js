@@ -1,6 +1,22 @@
 // Reads the block of bytes that packing.py writes.
 
-const ARRAY_TYPES = { float32: Float32Array, float64: Float64Array, uint32: Uint32Array };
+const ARRAY_TYPES = {
+  float32: Float32Array,
+  float64: Float64Array,
+  int32: Int32Array,
+  uint8: Uint8Array,
+  uint32: Uint32Array,
+};
+
+/** Row `index` of a table that is stored as one array, with `length` numbers in a row. */
+export function rowOf(array, index, length) {
+  return [...array.subarray(length * index, length * (index + 1))];
+}
+
+/** A pane in which every body is always active comes without the array. */
+export function isActive(pane, frame, body) {
+  return !pane.active || pane.active[frame * pane.bodyCount + body] === 1;
+}
 
 /** The scene held in `view`, a DataView or Uint8Array. Its arrays are flat. */
 export function unpack(view) {
