@@ -17,7 +17,17 @@ DOCS = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [*sorted(ROOT.glob("*.md")), *DOCS]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in DOCS if page.name != "topics.md")
 CODE_WORDS = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]+`", MANUAL, re.DOTALL))))
-PARTS = ["broadphase", "budget", "geometry", "maths", "mechanics", "scenes", "solvers", "traces"]
+PARTS = [
+    "broadphase",
+    "budget",
+    "geometry",
+    "joints",
+    "maths",
+    "mechanics",
+    "scenes",
+    "solvers",
+    "traces",
+]
 
 
 @pytest.mark.parametrize(
@@ -33,6 +43,8 @@ def test_every_exported_name_is_documented(module):
         physics.World,
         physics.Body,
         physics.Recording,
+        physics.JointRecords,
+        physics.joints.Joint,
         physics.solvers.Accurate,
         physics.solvers.Simple,
     ],

@@ -17,7 +17,17 @@ from types import FunctionType
 
 from physics_book import cli
 
-PARTS = ["broadphase", "budget", "geometry", "maths", "mechanics", "scenes", "solvers", "traces"]
+PARTS = [
+    "broadphase",
+    "budget",
+    "geometry",
+    "joints",
+    "maths",
+    "mechanics",
+    "scenes",
+    "solvers",
+    "traces",
+]
 MODULES = [
     "physics",
     *(f"physics.{part}" for part in PARTS),
@@ -31,7 +41,7 @@ OURS = ("physics", "figures")
 # Only the engine makes these, so their fields are promised but their constructors are not.
 RESULTS = re.compile(
     r"Body|\w*Hit|Contacts|Energies|Event|Prediction|Recording|BSPNode|Gap|Separation|\w+Step|"
-    r"BoxTest|Trace|Result|Shape|Solver"
+    r"BoxTest|Trace|Result|Shape|Solver|Joint|JointRecords"
 )
 OPERATORS = {"add", "sub", "mul", "rmul", "truediv", "matmul", "neg", "len", "index", "iter"}
 

@@ -69,6 +69,7 @@ def test_bodies_that_are_pushed_out_of_an_overlap_keep_their_angular_momentum():
     run = our_runner(Accurate())(world, 1)
     assert np.linalg.norm(run.positions[-1, 1] - run.positions[-1, 0]) > 1
     assert np.ptp(run.angular_momenta(), axis=0).max() < 1e-12
+    assert run.energies().max() < 1.01 * run.energies()[0]
 
 
 @seeds
@@ -133,6 +134,6 @@ def test_halving_the_step_quarters_the_error(build):
         run = build(time_step=1 / rate).record(0.6)
         return np.append(run.positions[-1, -1], run.orientations[-1, -1])
 
-    # At longer steps the error across a surface stops growing, since the contact bounds it.
-    coarse, medium, fine = end(40), end(80), end(160)
+    # At longer steps, an error across the surface is cut short by the 0.1 mm of a closed gap.
+    coarse, medium, fine = end(160), end(320), end(640)
     assert 3.3 < np.linalg.norm(coarse - medium) / np.linalg.norm(medium - fine) < 5

@@ -65,6 +65,18 @@ MUTATIONS = {
         "min(SLEEP_SPEED,",
         MOTION.format("slow_slide"),
     ),
+    "joints are not closed": (
+        "joints/closure.py",
+        "TOLERANCE = 1e-7",
+        "TOLERANCE = 1e-1",
+        "joints/test_laws.py::test_a_hanging_tree_stays_closed_and_keeps_its_energy",
+    ),
+    "a loop is linearised while it is open": (
+        "joints/kick.py",
+        "if articulation.has_loop:",
+        "if articulation.has_loop and dt < 0:",
+        "joints/test_mechanisms.py::test_a_door_on_two_hinges_turns_freely_and_shares_its_weight",
+    ),
     "forces are not completed": (
         "forces.py",
         "    complete_last_step(state.bodies, state.dt)\n",

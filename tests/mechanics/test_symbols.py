@@ -48,6 +48,8 @@ def formulas():
 def made_of(kind, number):
     if kind is Mat3:
         return Mat3(*(made_of(Vec3, number) for _ in range(3)))
+    if kind is mechanics.Jacobian:
+        return kind(*(made_of(Vec3, number) for _ in range(3)))
     if kind in (Vec3, Quat, EulerAngles):
         return kind(*(number() for _ in kind._fields))
     if kind in (Movable, ContactPoint):

@@ -6,8 +6,9 @@ import pickle
 import numpy as np
 import pytest
 
-from physics import Box, Material, Plane, Quat, Sphere, World, recording, scenes
+from physics import Box, Material, Plane, Quat, Sphere, World, scenes
 from physics._engine.reporting.snapshots import Snapshot
+from physics._recording import frames
 
 BALL = Sphere(radius=0.5)
 
@@ -97,7 +98,7 @@ def test_a_long_recording_is_its_frames_taken_one_at_a_time():
     world.bodies[-1].enabled = False
     twin = world.copy()
     run = world.record(3.5)
-    assert run.positions[:, :, 0].size * Snapshot.dtype.itemsize > 3 * recording._BATCH_BYTES
+    assert run.positions[:, :, 0].size * Snapshot.dtype.itemsize > 3 * frames._BATCH_BYTES
     for frame in range(len(run.times)):
         single = twin.record(0)
         for name in "positions", "orientations", "velocities", "angular_velocities", "bounds":

@@ -15,6 +15,9 @@ from physics.maths.vector import ZERO, Vec3
 from physics.mechanics.dynamics import kinetic_energy
 from physics.mechanics.inertia import parallel_axis
 
+# A fraction. A smaller gain is left, since the scaling changes velocities with no contact impulse.
+ENERGY_TOLERANCE = 1e-3
+
 
 class Totals(Record):
     """One for each island, taken as a whole."""
@@ -85,7 +88,7 @@ def restore_angular_momentum(islands: Islands, bodies: Table[Body], totals: Tabl
             total.new_energy += energy_of(body, total)
     for index in islands.bodies:
         body, total = bodies[index], totals[bodies[index].island]
-        if total.free and total.new_energy > total.energy:
+        if total.free and total.new_energy > total.energy * (1 + ENERGY_TOLERANCE):
             remove_excess_energy(body, total)
 
 

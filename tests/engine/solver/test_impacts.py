@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from physics import Box, Material, Plane, Quat, Sphere, World
+from physics.solvers import accurate
 
 STATIC = {"kind": "static"}
 
@@ -72,3 +73,14 @@ def test_impacts_beyond_the_last_round_still_bounce(monkeypatch):
         world.add(Sphere(radius=0.5), position=(index, 0, 0), material=elastic)
     world.bodies[0].velocity = (3, 0, 0)
     assert world.record(0.5).energies.total == pytest.approx(4.5, rel=1e-6)
+
+
+def test_more_impacts_than_a_step_has_rounds_for_lose_no_energy_and_pass_no_wall(monkeypatch):
+    monkeypatch.setattr(accurate, "MAX_ROUNDS", 40)
+    world = World(gravity=(0, 0, 0))
+    for side in (-1, 1):
+        world.add(Box(size=(0.1, 1, 1)), kind="static", position=(0.071 * side, 0, 0))
+    ball = world.add(Sphere(radius=0.02), velocity=(500, 0, 0), material=Material(restitution=1))
+    run = world.record(0.1)
+    assert np.abs(run.positions[:, ball, 0]).max() < 0.001 + 1e-6
+    np.testing.assert_allclose(np.abs(run.velocities[:, ball, 0]), 500)
