@@ -31,7 +31,7 @@ class Side:
 
     def at(self, offsets: ArrayLike = (0, 0, 0)) -> Points:
         """The points of the body that have these joint coordinates."""
-        return Points(self.body, self.anchor + self.rotation.apply(np.asarray(offsets, dtype=float)))
+        return Points(self.body, self.anchor + self.rotation.apply(np.asarray(offsets, float)))
 
     def poses(self, frames: slice = slice(None)) -> tuple[Array, Rotation]:
         """The position and the rotation of the joint's coordinates in the world, by frame."""
