@@ -34,13 +34,17 @@ def cell(case: Case, engines: dict[str, Callable]) -> str:
         if (excess := case.excess(errors)) < least:
             text = with_units(errors, case)
             best, least = (text if excess <= 1 else f"**{text}**") + (name and f" ({name})"), excess
+        if least == 0:  # No setting can do better, and the later ones are slower.
+            break
     return best
 
 
-def print_cases(cases: dict[str, Case], ours: Callable, theirs: Callable) -> None:
+def print_cases(
+    cases: dict[str, Case], ours: Callable, theirs: Callable, others: list[type]
+) -> None:
     """The two functions make an engine for these cases, from a solver and from a peer."""
     columns = {name: {"": ours(solver)} for name, solver in SOLVERS.items()}
-    for peer in peers.installed():
+    for peer in others:
         settings = peer.settings.items()
         columns[peer.__name__] = {name: theirs(partial(peer, **each)) for name, each in settings}
     rows = (
@@ -55,8 +59,10 @@ def print_cases(cases: dict[str, Case], ours: Callable, theirs: Callable) -> Non
 
 
 def main() -> None:
-    print_cases(CASES, lambda solver: partial(Ours, solver=solver), lambda peer: peer)
-    print_cases(motion.CASES, our_runner, peer_runner)
+    print_cases(
+        CASES, lambda solver: partial(Ours, solver=solver), lambda peer: peer, peers.installed()
+    )
+    print_cases(motion.CASES, our_runner, peer_runner, peers.installed())
 
 
 if __name__ == "__main__":

@@ -192,7 +192,8 @@ class Case:
 
     def excess(self, errors: tuple[float, ...]) -> float:
         """The largest error ÷ limit. NaN counts as infinite."""
-        ratios = [error / limit for error, (limit, _) in zip(errors, self.limits, strict=True)]
+        limits = [limit or 0.5 for limit, _ in self.limits]  # Only a count has a limit of 0.
+        ratios = [error / limit for error, limit in zip(errors, limits, strict=True)]
         return math.inf if any(map(math.isnan, ratios)) else max(ratios)
 
 

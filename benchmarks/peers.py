@@ -23,12 +23,12 @@ def _without_plane(part: Part) -> Part:
     return replace(part, size=SLAB, position=tuple(below + part.position))
 
 
-def _xyzw(q: Quat) -> tuple[float, ...]:
+def xyzw(q: Quat) -> tuple[float, ...]:
     return (q.x, q.y, q.z, q.w)
 
 
-def _motion(position, xyzw, velocity, spin) -> Motion:
-    return Motion(Vec3(*position), Quat(xyzw[3], *xyzw[:3]), Vec3(*velocity), Vec3(*spin))
+def motion_from_xyzw(position, q, velocity, spin) -> Motion:
+    return Motion(Vec3(*position), Quat(q[3], *q[:3]), Vec3(*velocity), Vec3(*spin))
 
 
 class PyBullet:
@@ -64,7 +64,7 @@ class PyBullet:
             shape = api.createCollisionShape(api.GEOM_BOX, halfExtents=[s / 2 for s in part.size])
         else:
             shape = api.createCollisionShape(api.GEOM_SPHERE, radius=part.radius)
-        pose = part.position, _xyzw(part.orientation)
+        pose = part.position, xyzw(part.orientation)
         body = api.createMultiBody(part.mass, shape, -1, *pose, useMaximalCoordinates=True)
         api.changeDynamics(
             body,
@@ -86,7 +86,7 @@ class PyBullet:
 
     def motion(self, part: int) -> Motion:
         body = self.bodies[part]
-        return _motion(
+        return motion_from_xyzw(
             *self.api.getBasePositionAndOrientation(body), *self.api.getBaseVelocity(body)
         )
 
@@ -122,7 +122,7 @@ class Jolt:
         part = _without_plane(part)
         return self.world.create_body(
             pos=tuple(part.position),
-            rot=_xyzw(part.orientation),
+            rot=xyzw(part.orientation),
             shape=api.SHAPE_SPHERE if part.radius else api.SHAPE_BOX,
             size=part.radius or tuple(side / 2 for side in part.size),
             motion=api.MOTION_DYNAMIC if part.mass else api.MOTION_STATIC,
@@ -142,7 +142,9 @@ class Jolt:
 
     def motion(self, part: int) -> Motion:
         body = self.bodies[part]
-        return _motion(*self.world.get_body_stats(body), self.world.get_angular_velocity(body))
+        return motion_from_xyzw(
+            *self.world.get_body_stats(body), self.world.get_angular_velocity(body)
+        )
 
 
 class MuJoCo:
@@ -216,7 +218,9 @@ class MuJoCo:
 
     def motion(self, part: int) -> Motion:
         if not (fixed := self.parts[part]).mass:
-            return _motion(fixed.position, _xyzw(fixed.orientation), fixed.velocity, fixed.spin)
+            return motion_from_xyzw(
+                fixed.position, xyzw(fixed.orientation), fixed.velocity, fixed.spin
+            )
         joint = self.data.joint(self.joints[part])
         pose, rates = joint.qpos.tolist(), joint.qvel.tolist()
         rotation = Quat(*pose[3:])
