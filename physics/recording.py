@@ -132,7 +132,7 @@ class Recording:
             contacts=tuple(contacts_by_frame(Table(ContactReport), [0] * len(times))),
             joints=_no_joints(len(times)),
             shapes=shapes,
-            kinds=tuple(map(_kind_of, shapes, np.ravel(moves))),
+            kinds=tuple(map(_kind_of, shapes, map(bool, np.ravel(moves)))),
             names=(None,) * len(shapes),
         )
 

@@ -33,7 +33,7 @@ def chain(
     world.add(Plane(), kind="static", material=material, name="floor")
     length = 4.8 / checks.count("count", count)
     top, tilt = Vec3(0, 6, 0), Quat.from_axis_angle(Z, draw(0.25, 0.35))
-    along, link, last = tilt.rotate(-X), Box(size=Vec3(1, 0.25, 0.25) * length), None
+    along, link, last = tilt.rotate(-X), Box(size=Vec3(0.8, 0.25, 0.25) * length), None
     for index in range(count):
         middle = top + along * (length * (index + 0.5))
         body = world.add(link, position=middle, orientation=tilt, material=material)
