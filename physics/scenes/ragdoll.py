@@ -62,7 +62,8 @@ def _add_ragdoll(world: World, pose: Pose, material: Material, label: str) -> No
     hips = add("hips", Box(size=(0.32, 0.18, 0.2)), Y * 0.0)
     chest = add("chest", Box(size=(0.34, 0.4, 0.2)), Y * 0.32)
     hinge(hips, chest, Y * 0.1, X, (-0.3, 0.9))
-    ball(chest, add("head", Sphere(radius=0.11), Y * 0.67), Y * 0.54, Y, 0.6, 0.8)
+    # On a ball joint, which has no friction, a head that does not reach the floor would never stop.
+    hinge(chest, add("head", Sphere(radius=0.11), Y * 0.67), Y * 0.54, X, (-0.6, 0.7))
     arm, leg = Capsule(radius=0.05, height=0.19), Capsule(radius=0.07, height=0.28)
     for name, out in (("left", X), ("right", -X)):
         shoulder, hip = out * 0.19 + Y * 0.46, out * 0.09 - Y * 0.08

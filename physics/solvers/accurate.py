@@ -36,10 +36,6 @@ from physics.solvers.base import Solver
 # In one step. Newton's cradle needs two for each ball.
 MAX_ROUNDS = 8000
 
-# Stricter, because an error in a bounce stays: a flat cube would leave spinning.
-IMPACT_SETTINGS = SolverSettings(
-    max_iterations=500, tolerance=1e-8, relative_tolerance=1e-5, min_work=2000
-)
 # At the settled tolerance a stack of 20 sways by about 0.1 mm. The rest is tuned on piles.
 VELOCITY_SETTINGS = SolverSettings(
     max_iterations=500,
@@ -49,10 +45,11 @@ VELOCITY_SETTINGS = SolverSettings(
     min_work=800,
     min_iterations=8,
 )
+_SINGLE_SOLVE = VELOCITY_SETTINGS._replace(settled_tolerance=0.0, min_iterations=0)
+# Stricter, because an error in a bounce stays: a flat cube would leave spinning.
+IMPACT_SETTINGS = _SINGLE_SOLVE._replace(tolerance=1e-8, relative_tolerance=1e-5, min_work=2000)
 # Rougher, because an error is a distance of tolerance × step, and the next step corrects it.
-POSITION_SETTINGS = SolverSettings(
-    max_iterations=200, tolerance=1e-4, relative_tolerance=0.004, min_work=500
-)
+POSITION_SETTINGS = _SINGLE_SOLVE._replace(tolerance=1e-4, relative_tolerance=0.004)
 
 
 class StageSettings(NamedTuple):

@@ -61,8 +61,8 @@ MUTATIONS = {
     ),
     "sleep at any low speed": (
         "solver/sleep.py",
-        "min(velocity_error(body, body), SLEEP_SPEED,",
-        "min(SLEEP_SPEED,",
+        "min(velocity_error(body, body), SLEEP_SPEED",
+        "min(1.0, SLEEP_SPEED",
         MOTION.format("slow_slide"),
     ),
     "joints are not closed": (

@@ -3,7 +3,7 @@
 import math
 
 from physics._compile import Table, formula, inlined_formula, kernel
-from physics._engine.state.body import Body, slop_of, velocity_error
+from physics._engine.state.body import NEGLIGIBLE_DISTANCE, Body, slop_of, velocity_error
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.geometry.narrowphase.boxes import ALIGNED_COSINE
@@ -13,8 +13,6 @@ from physics.maths.vector import across
 # A manifold that grows moves to the end of the table. With more free rows, the table would lose
 # its order for longer, and a large world would wait for memory.
 SPARE_FRACTION, SPARE_ROWS = 0.125, 300
-# A fraction of the slop: how far a body that can rock may move and keep its contacts.
-ROCKING_TOLERANCE = 0.001
 
 
 @inlined_formula
@@ -35,7 +33,7 @@ def has_moved(pair: Pair, a: Body, b: Body, contacts: Table[Contact], time: floa
     """
     travel = a.travel + b.travel - pair.travel + (a.max_speed + b.max_speed) * time
     slop, touching = slop_of(a, b), 0
-    if travel >= slop or travel < max(ROCKING_TOLERANCE * slop, velocity_error(a, b) * time):
+    if travel >= slop or travel < max(NEGLIGIBLE_DISTANCE * slop, velocity_error(a, b) * time):
         return travel >= slop
     for index in range(pair.first, pair.first + pair.size):
         touching += contacts[index].gap < slop

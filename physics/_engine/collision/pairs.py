@@ -77,7 +77,7 @@ def update_swept_aabbs(bodies: Table[Body], active_bodies: Integers, horizon: fl
         by_rotation = body.max_extent * min(spin * time, 2.0)
         body.margin = by_rotation + body.acceleration.length() * time * time
         if body.articulation != END:  # Its joints bend its path.
-            body.margin += body.support.length() * time * time
+            body.margin += (body.support.length() * time + body.jerk_speed) * time
         if horizon > 0 and is_dynamic(body):
             body.margin += SPECULATIVE_MARGIN * body.inner_radius
         start, translation = aabb_of(primitive_of(body)), body.velocity * time

@@ -21,11 +21,9 @@ from physics._engine.collision.speculative import (
     Query,
     contacts_at,
 )
-from physics._engine.state.body import Body, slop_of
+from physics._engine.state.body import NEGLIGIBLE_DISTANCE, Body, slop_of
 from physics._engine.state.records import Contact
 
-# A fraction of the slop: the gap that may remain at the time of impact.
-TIME_OF_IMPACT_TOLERANCE = 0.001
 # A straight approach needs two to four.
 MAX_ITERATIONS = 16
 
@@ -77,7 +75,7 @@ def contacts_at_impact(
     taken back to the present. From those, ``first_impact`` finds the time again.
     """
     now, last, distance = present_time(a, b), contacts_expire(a, b, horizon), found.separation
-    tolerance = TIME_OF_IMPACT_TOLERANCE * slop_of(a, b)
+    tolerance = NEGLIGIBLE_DISTANCE * slop_of(a, b)
     for iteration in range(1, MAX_ITERATIONS + 1):
         found = contacts_at(a, b, sampled, horizon, collide, query)
         predicted, speed = first_touch(query.contacts, found.size, a, b)

@@ -21,6 +21,7 @@ from physics._engine.joints.rows import (
     store_links,
 )
 from physics._engine.joints.sparse import residual_of, solve_articulation
+from physics._engine.joints.substeps import foresee_jerks
 from physics._engine.state.body import Body
 from physics._engine.state.editing import wake_if_asleep
 from physics._engine.state.joints import LIMIT, LOCK, MOTOR, SPRING, WORLD, Articulation
@@ -55,6 +56,7 @@ def project_after_edits(joints: Joints, chosen: Integers, bodies: Table[Body], d
         solve_articulation(joints, articulation)
         store_links(joints, articulation, bodies)
         collect_impulses(joints, articulation, dt)
+        foresee_jerks(joints, articulation, bodies, dt)
 
 
 @formula

@@ -117,6 +117,15 @@ def stop_solver_bodies(joints: Joints, articulation: Articulation) -> None:
 
 
 @formula
+def inverse_mass_of(joints: Joints, row: JointRow) -> float:
+    """J M⁻¹ Jᵀ."""
+    a, b, (linear, angular_a, angular_b) = joints.bodies[row.a], joints.bodies[row.b], row.jacobian
+    total = (a.inverse_mass + b.inverse_mass) * linear.dot(linear)
+    total += angular_a.dot(a.inverse_inertia @ angular_a)
+    return total + angular_b.dot(b.inverse_inertia @ angular_b)
+
+
+@formula
 def set_row(row: JointRow, bias: float, lower: float, upper: float) -> None:
     """Begin a solve with a rigid row. With equal bounds, it takes no part."""
     row.bias, row.lower, row.upper = bias, lower, upper

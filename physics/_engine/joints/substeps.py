@@ -5,9 +5,18 @@ import math
 from physics._compile import Integers, Table, formula, kernel
 from physics._engine.collision.arrivals import MAX_SUBSTEP_ANGLE, end_of_substep
 from physics._engine.constraints.joint import DEGENERATE, pose_of_joint, velocities_of
-from physics._engine.joints.rows import Joints
-from physics._engine.state.body import VISIBLE_MOTION, Body
-from physics._engine.state.joints import DISTANCE, Articulation, Joint
+from physics._engine.constraints.row import row_rate
+from physics._engine.joints.rows import Joints, error_of, inverse_mass_of
+from physics._engine.state.body import VISIBLE_MOTION, Body, is_dynamic, size_of
+from physics._engine.state.joints import (
+    DISTANCE,
+    LIMIT,
+    MOTOR,
+    ROTATION_X,
+    WORLD,
+    Articulation,
+    Joint,
+)
 from physics.mechanics.dynamics import kinetic_energy
 from physics.mechanics.kinematics import point_velocity
 
@@ -61,7 +70,11 @@ def rate_of_change(
     per_second = max(
         springs / MAX_SPRING_PHASE, math.sqrt(bending / (8 * MAX_ADDED_ENERGY * energy))
     )
-    return max(rotation, min(per_second, MAX_STIFF_SUBSTEPS / dt) * MAX_SUBSTEP_ANGLE)
+    return max(
+        rotation,
+        articulation.jerk_spin,
+        min(per_second, MAX_STIFF_SUBSTEPS / dt) * MAX_SUBSTEP_ANGLE,
+    )
 
 
 @formula
@@ -79,6 +92,42 @@ def rotation_of(joint: Joint, bodies: Table[Body], time: float) -> tuple[float, 
         length = joint.upper if joint.upper < math.inf else max(pose.offset.length(), joint.size)
         rate, acceleration = max(rate, speed / length), acceleration + speed * speed / length
     return rate, acceleration
+
+
+@formula
+def foresee_jerks(
+    joints: Joints, articulation: Articulation, bodies: Table[Body], dt: float
+) -> None:
+    """A rope that goes taut, or a motor that starts, can throw a link that is now at rest.
+
+    Collision detection must look that far ahead. The rows must be those of the present poses.
+    """
+    speed = articulation.jerk_spin = 0.0
+    for index in range(articulation.start, articulation.stop):
+        row, part = joints.rows[index], joints.parts[index]
+        joint, change = joints.table[part.joint], 0.0
+        rate = row_rate(row, joints.bodies[row.a], joints.bodies[row.b])
+        if part.role == LIMIT and error_of(joint, part, row.value + rate * dt) != 0:
+            change = abs(rate)
+        elif part.role == MOTOR:
+            most = joint.max_force * dt * inverse_mass_of(joints, row)
+            change = min(abs(joint.motor_speed - rate), most)
+        if part.coordinate >= ROTATION_X:
+            articulation.jerk_spin = max(articulation.jerk_spin, change)
+            change *= reach_of(joint, bodies)
+        speed = max(speed, change)
+    for place in range(articulation.first_link, articulation.stop_link):
+        bodies[joints.links[place].body].jerk_speed = speed
+
+
+@formula
+def reach_of(joint: Joint, bodies: Table[Body]) -> float:
+    """m from a joint to the farthest point of its dynamic bodies."""
+    reach = 0.0
+    for index, anchor in ((joint.a, joint.anchor_a), (joint.b, joint.anchor_b)):
+        if index != WORLD and is_dynamic(bodies[index]):
+            reach = max(reach, anchor.length() + size_of(bodies[index]))
+    return reach
 
 
 @kernel

@@ -1,12 +1,9 @@
 """The contacts of the last step, as recordings and events report them."""
 
 from physics._compile import Table, formula, kernel
-from physics._engine.state.body import Body, slop_of
+from physics._engine.state.body import CLOSED_GAP, Body, slop_of
 from physics._engine.state.records import Contact, ContactReport, Pair
 from physics._engine.state.state import State
-
-# A contact with no impulse is reported if its gap is under the slop divided by this.
-REPORT_DIVISOR = 10
 
 
 def last_reports(state: State) -> Table[ContactReport]:
@@ -41,7 +38,7 @@ def list_reports(
         a, b = bodies[pair.a], bodies[pair.b]
         for index in range(pair.first, pair.first + pair.size):
             contact = contacts[index]
-            if contact.normal_impulse > 0 or contact.gap < slop_of(a, b) / REPORT_DIVISOR:
+            if contact.normal_impulse > 0 or contact.gap < CLOSED_GAP * slop_of(a, b):
                 fill_report(out[count], pair, a, b, contact)
                 count += 1
     return count

@@ -15,6 +15,7 @@ from physics._engine.joints.rows import (
     collect_impulses,
     error_of,
     gap_to_limit,
+    inverse_mass_of,
     joints_of,
     linearise,
     load_links,
@@ -87,15 +88,6 @@ def prepare_row(row: JointRow, joint: Joint, part: JointPart, fraction: float, d
         row.compliance = 1 / (response * dt)
     else:
         set_row(row, 0.0, 0.0, 0.0)
-
-
-@formula
-def inverse_mass_of(joints: Joints, row: JointRow) -> float:
-    """J M⁻¹ Jᵀ."""
-    a, b, (linear, angular_a, angular_b) = joints.bodies[row.a], joints.bodies[row.b], row.jacobian
-    total = (a.inverse_mass + b.inverse_mass) * linear.dot(linear)
-    total += angular_a.dot(a.inverse_inertia @ angular_a)
-    return total + angular_b.dot(b.inverse_inertia @ angular_b)
 
 
 def between_joint_passes(

@@ -39,7 +39,7 @@ class Island(Record):
     error: float  # m/s: the largest change of a constraint in the last iteration
     settled: bool  # Its last solve, of velocities or of positions, took two iterations at most.
     body_count: int
-    least_mass: float
+    least_mass: float  # Of a loose body, or of a whole articulation
     greatest_mass: float
     top_speed: float  # m/s that its fastest body has, or would get in a substep
     velocity_sum: Vec3
@@ -109,6 +109,7 @@ def list_articulations(
             continue  # Each ring has one link that leads back.
         articulation, island = joints.articulations[body.articulation], islands[body.island]
         articulation.next, island.articulation = island.articulation, body.articulation
+        note_mass(island, articulation.mass)
         articulation.carried_mass = island.body_count * island.greatest_mass
         island.anchored |= articulation.anchored
         island.grounded |= articulation.anchored
@@ -147,13 +148,17 @@ def link_islands(
             count += 1
         else:  # A parent has a lower index, so it has its island already.
             bodies[index].island = bodies[parents[index]].island
-        island, mass = islands[bodies[index].island], bodies[index].mass
+        island = islands[bodies[index].island]
         island.body_count += 1
-        island.least_mass, island.greatest_mass = (
-            min(island.least_mass, mass),
-            max(island.greatest_mass, mass),
-        )
+        if bodies[index].articulation == END:
+            note_mass(island, bodies[index].mass)
     return count
+
+
+@formula
+def note_mass(island: Island, mass: float) -> None:
+    island.least_mass = min(island.least_mass, mass)
+    island.greatest_mass = max(island.greatest_mass, mass)
 
 
 @formula

@@ -13,13 +13,13 @@ import numpy as np
 from physics._compile import Integers, Table, formula, inlined_formula, integers, kernel
 from physics._engine.collision.active_set import ActiveSet, active_set_of
 from physics._engine.collision.arrivals import RESTITUTION_THRESHOLD, contacts_expire, first_impact
-from physics._engine.collision.time_of_impact import TIME_OF_IMPACT_TOLERANCE
 from physics._engine.joints.rows import joints_of
 from physics._engine.joints.substeps import share_events, share_roles
 from physics._engine.solver.islands import MAX_SMALL_ISLAND
 from physics._engine.stages import stage
 from physics._engine.state.body import (
     END,
+    NEGLIGIBLE_DISTANCE,
     Body,
     expected_acceleration,
     is_dynamic,
@@ -205,7 +205,7 @@ def plan_island(
             pair = pairs[link // 2]
             if pair.impact_time == earliest:
                 a, b = bodies[pair.a], bodies[pair.b]
-                collides |= is_due(pair, a, b, TIME_OF_IMPACT_TOLERANCE * slop_of(a, b))
+                collides |= is_due(pair, a, b, NEGLIGIBLE_DISTANCE * slop_of(a, b))
             link = lists.next[link]
     role = COLLIDES if collides else ADVANCES
     for index in members:

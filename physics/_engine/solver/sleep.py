@@ -5,14 +5,12 @@ from physics._engine.blow_up import check_for_blow_up
 from physics._engine.joints.stages import report_joint_forces
 from physics._engine.solver.islands import Island, Islands
 from physics._engine.stages import stage
-from physics._engine.state.body import Body, is_dynamic, size_of, velocity_error
+from physics._engine.state.body import SLOP, Body, is_dynamic, size_of, slop_of, velocity_error
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO
 
-# m/s. A faster body is never still.
+# m/s. A faster body is never still. A small body's limit is smaller, as its slop is.
 SLEEP_SPEED = 0.005
-# A fraction of the inner radius, per second. A small body gets this smaller limit.
-SLEEP_FRACTION = 0.05
 # s that a whole island must be still. Longer than a body pauses at the top of a throw or a swing.
 TIME_TO_SLEEP = 0.5
 
@@ -50,7 +48,7 @@ def is_still(body: Body, island: Island, dt: float) -> bool:
 
     A ball that rolls slowly must roll on, and so must a block that has just begun to slide.
     """
-    limit = min(velocity_error(body, body), SLEEP_SPEED, SLEEP_FRACTION * body.inner_radius)
+    limit = min(velocity_error(body, body), SLEEP_SPEED * slop_of(body, body) / SLOP)
     speed = body.velocity.length() + body.angular_velocity.length() * size_of(body)
     # Position correction moves a body without giving it a velocity.
     moved = (body.position - body.previous_position).length() / dt

@@ -27,18 +27,19 @@ from physics._engine.solver.system import (
     warm_start,
 )
 from physics._engine.stages import stage
-from physics._engine.state.body import END, Body, is_dynamic, slop_of
+from physics._engine.state.body import (
+    CLOSED_GAP,
+    END,
+    MIN_VELOCITY_ERROR,
+    Body,
+    is_dynamic,
+    slop_of,
+)
 from physics._engine.state.records import Contact, Pair
 from physics._engine.state.state import State
 from physics.maths.vector import ZERO, Vec3, across
 from physics.mechanics.contact import relative_velocity
 from physics.mechanics.friction import clamp_to_disc
-
-# A fraction of the slop. So small a gap counts as closed. If it were left to close, the weight of a
-# pile would take a new path through its contacts in every step, and warm starting would fail.
-CLOSED_GAP = 0.2
-# A contact is slipping if its slip is this many times the solver's error, and over this many m/s.
-MIN_SLIP_RATIO, MIN_SLIP = 100.0, 1e-6
 
 
 @stage
@@ -180,7 +181,7 @@ def switch_to_dynamic_friction(system: System) -> bool:
             if constraint.friction > constraint.dynamic_friction and constraint.normal_impulse > 0:
                 a, b = system.bodies[constraint.a], system.bodies[constraint.b]
                 slip = across(residual_of(constraint, a, b), constraint.normal)
-                if slip.length() > max(MIN_SLIP_RATIO * island.error, MIN_SLIP):
+                if slip.length() > max(error_bound(island), MIN_VELOCITY_ERROR):
                     constraint.friction = constraint.dynamic_friction
                     island.pending = any_switched = True
     return any_switched

@@ -15,6 +15,11 @@ SLOP = 5e-4
 # A fraction of the inner radius. A small body has a smaller slop, so that its overlap stays
 # invisible.
 SLOP_FRACTION = 0.01
+# A fraction of the slop. So small a gap counts as closed. If it were left to close, the weight of a
+# pile would take a new path through its contacts in every step, and warm starting would fail.
+CLOSED_GAP = 0.2
+# A fraction of the slop. So small a distance changes no result, even for a body that can rock.
+NEGLIGIBLE_DISTANCE = 0.001
 # m/s. No solve is more exact than this.
 MIN_VELOCITY_ERROR = 1e-5
 # m/s. An island that moves more slowly than this may be a structure that is meant to stand.
@@ -37,6 +42,7 @@ class Body(Record):
     articulation: int  # END if it has no joint, and then the next two mean nothing
     link: int  # Its row in the table of links
     next_link: int  # The next body of its articulation. They form a ring.
+    jerk_speed: float  # m/s that a limit or a motor of its articulation may give it in this step
 
     # Motion
     clock: float  # s into the step that substeps have advanced it to

@@ -104,6 +104,8 @@ class Articulation(Record):
     factorised: int  # The rows before this one are in the Cholesky factor.
     stale: bool  # The factor is from slightly different poses.
 
+    jerk_spin: float  # rad/s that a limit or a motor may add in this step
+
     # For the present substep
     clock: float  # s into the step, at its start
     carried_mass: float  # kg that its joints may have to move

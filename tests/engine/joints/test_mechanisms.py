@@ -72,8 +72,8 @@ def test_a_bridge_with_no_slack_stays_nearly_straight_under_a_crate(mass):
     world.join(None, links[-1], joints.Hinge(at=points[-1], axis=Z))
     world.add(Box(size=(0.3, 0.1, 0.3)), mass=mass, position=(1.75, 0.2, 0))
     run = world.record(3)
-    assert np.abs(run.positions[:, :-1, 1]).max() < 0.05
-    assert run.positions[-1, -1, 1] == pytest.approx(0.06, abs=0.02)
+    assert np.abs(run.positions[:, :-1, 1]).max() < 0.1  # The sag that a stretch of 0.1% allows
+    assert run.positions[-1, -1, 1] - run.positions[-1, 3, 1] == pytest.approx(0.075, abs=2e-3)
     assert opening(run) < 1e-3
     assert greatest_rise(run) < (8 + mass) * G * 1e-3
     assert run.energies.kinetic[-1] < (8 + mass) * 1e-3
@@ -229,6 +229,23 @@ def test_a_fast_arm_does_not_pass_through_a_thin_wall():
     hinge = world.join(None, arm, joints.Hinge(at=ORIGIN, axis=Z))
     world.add(Box(size=(0.005, 0.3, 1)), kind="static", position=0.9 * Y)
     assert world.record(0.5).joints.positions[:, hinge].max() < np.pi / 2
+
+
+def test_a_motor_that_starts_at_once_does_not_throw_its_arm_through_a_thin_wall():
+    world, motor = in_space(), joints.Motor(speed=100, max_force=1e4)
+    hinge = world.join(None, rod(world, ORIGIN, X), joints.Hinge(at=ORIGIN, axis=Z, motor=motor))
+    world.add(Box(size=(0.1, 0.005, 1)), kind="static", position=(0.9, 0.05, 0))
+    assert world.record(0.3).joints.positions[:, hinge].max() < 0.04
+
+
+@pytest.mark.parametrize("length", np.linspace(2, 3, 7))
+def test_a_rope_does_not_jerk_a_ball_through_a_thin_wall(length):
+    world = in_space()
+    world.add(Box(size=(0.005, 1, 1)), kind="static", position=0.1 * X)
+    ball = world.add(Sphere(radius=0.03), mass=0.1)
+    shot = world.add(Sphere(radius=0.03), mass=1, position=X, velocity=60 * X)
+    world.join(ball, shot, joints.Distance(on_a=ORIGIN, on_b=X, limits=(0, length)))
+    assert world.record(0.3).positions[:, ball, 0].max() < 0.075
 
 
 def cart(world, height=0.0, wheel_mass=1.0, limits=None):
