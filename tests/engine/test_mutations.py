@@ -39,7 +39,7 @@ MUTATIONS = {
         "solver/schedule.py",
         "IMPACT_REACH = 4.0",
         "IMPACT_REACH = 0.0",
-        MOTION.format("gas"),
+        "solver/test_impacts.py::test_one_long_step_has_the_impacts_of_many_short_ones",
     ),
     "an opening contact cannot bounce again": (
         "solver/impacts.py",

@@ -84,3 +84,17 @@ def test_more_impacts_than_a_step_has_rounds_for_lose_no_energy_and_pass_no_wall
     run = world.record(0.1)
     assert np.abs(run.positions[:, ball, 0]).max() < 0.001 + 1e-6
     np.testing.assert_allclose(np.abs(run.velocities[:, ball, 0]), 500)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_long_step_has_the_impacts_of_many_short_ones(seed):
+    def ends(steps):
+        world = World(gravity=(0, 0, 0), time_step=1 / 60 / steps)
+        chance, elastic = np.random.default_rng(seed), Material(restitution=1, static_friction=0)
+        for x, y in np.ndindex(6, 6):
+            velocity = np.append(chance.normal(size=2) * (2 + 25 * (chance.random() < 0.3)), 0)
+            thrown = {"position": (0.3 * x, 0.3 * y, 0), "velocity": velocity, "material": elastic}
+            world.add(Sphere(radius=0.1), **thrown)
+        return world.record(1 / 60).positions[-1]
+
+    np.testing.assert_allclose(ends(1), ends(100), atol=2e-3)
