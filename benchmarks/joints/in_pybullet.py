@@ -204,7 +204,7 @@ class PyBullet:
         )
         if body.kind == "dynamic":  # Its own estimate comes from the bounding box.
             inertia = np.diag(body.shape.inertia(body.mass)).tolist()
-            api.changeDynamics(tree, index, localInertiaDiagonal=inertia)
+            api.changeDynamics(tree, index, mass=body.mass, localInertiaDiagonal=inertia)
         api.setCollisionFilterGroupMask(tree, index, *self.bits[body])
 
     def _set_joint(self, segment: Segment, tree: int, index: int) -> None:

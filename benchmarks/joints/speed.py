@@ -95,15 +95,15 @@ class Entrant(NamedTuple):
 
 
 def fastest_sound(peer: type, scene: Scene) -> Entrant | None:
-    """The peer with the fewest substeps at which it is sound, and its fastest setting for those."""
-    for substeps in (1, 2, 4, 8, 16):
-        entrants = [
-            Entrant(partial(peer, substeps=substeps, **each), f"{name}, 1/{60 * substeps} s")
-            for name, each in peer.speed_settings.items()
-        ]
-        if sound := [entrant for entrant in entrants if is_sound(entrant.engine, scene)]:
-            return min(sound, key=lambda entrant: time_scene(entrant.engine, scene))
-    return None
+    """Each setting takes the fewest substeps at which it is sound."""
+    entrants = []
+    for name, options in peer.speed_settings.items():
+        for substeps in (1, 2, 4, 8):
+            engine = partial(peer, substeps=substeps, **options)
+            if is_sound(engine, scene):
+                entrants.append(Entrant(engine, f"{name}, 1/{60 * substeps} s"))
+                break
+    return min(entrants, key=lambda entrant: time_scene(entrant.engine, scene), default=None)
 
 
 def ours_if_sound(scene: Scene) -> dict[str, Entrant | None]:

@@ -22,6 +22,7 @@ SLOW_SETUPS = {
     "very small and light": (0.1, Setup(mass=1e-3, heading=4, seed=6)),
     "very large and heavy": (10, Setup(mass=1e3, heading=5, seed=7)),
 }
+COSTLY = ("stiff_spring", "ragdolls", "ragdoll_sleep")
 
 
 def random_setup(seed):
@@ -35,8 +36,10 @@ SLOW_SETUPS |= {f"seed {seed}": random_setup(seed) for seed in range(8, 13)}
 
 def trials():
     for name, (label, (size, setup)) in product(CASES, (SETUPS | SLOW_SETUPS).items()):
-        # The stiff spring needs many substeps, and takes as long as all the others together.
-        is_slow = label in SLOW_SETUPS or (name == "stiff_spring" and label != "as stated")
+        # The stiff spring needs many substeps. It has no gravity, so it loses little by this.
+        if name == "stiff_spring" and label in SLOW_SETUPS and not label.startswith("very"):
+            continue
+        is_slow = label in SLOW_SETUPS or (name in COSTLY and label != "as stated")
         marks = [pytest.mark.slow] * is_slow
         yield pytest.param(CASES[name], size, setup, id=f"{name}-{label}", marks=marks)
 
