@@ -32,7 +32,7 @@ _MOVED_MODULES = {
     "physics.geometry.spheres": f"{_NARROW}.spheres",
     "physics.geometry.splitting": f"{_BOUNDING}.splitting",
     "physics._engine.bodies": "physics._engine.state.body",
-    "physics._engine.lookahead": "physics._engine.collision.time_of_impact",
+    "physics._engine.lookahead": "physics._engine.collision.arrivals",
     "physics._engine.pairs": "physics._engine.collision.pairs",
     "physics._engine.resting": "physics._engine.constraints.contact",
     "physics_book._clinic": "physics_book.clinic",
