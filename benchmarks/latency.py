@@ -12,7 +12,7 @@ import argparse
 import statistics
 
 from benchmarks.report import print_table
-from tests.browser.lab import ROOT, open_lab, wait_for_fine_pictures
+from tests.browser.lab import open_lab, wait_for_fine_pictures
 from tests.chapters.book import CHAPTERS
 
 WARM_UP = 1  # moves that are not counted
@@ -29,6 +29,21 @@ def spring(ax, damping):
     ax.legend(loc="upper right")
 
 figures.explore(spring, figures.Slider("damping", 0, 1, value=0.3), alt="A damped spring.")
+"""
+
+EXPERIMENT = """
+import figures
+from figures.chapters import collision_demo
+from physics import scenes, solvers
+
+figures.experiment(
+    scenes.mixed_rain,
+    figures.Choice("solver", {"Accurate": solvers.Accurate(), "Simple": solvers.Simple()}),
+    figures.Slider("restitution", 0, 1, value=0.3, step=0.05),
+    seconds=5,
+    plot=collision_demo.energy,
+    alt="Boxes and balls fall into a heap.",
+)
 """
 
 # Leaves in window.timing a promise of the milliseconds until each of the widget's pictures changes.
@@ -95,7 +110,9 @@ def slowest_slider(lab, moves):
         plot, _, view = measure(lab, widget, slider, moves)
         return [max(a or 0, b or 0) for a, b in zip(plot, view, strict=True) if a or b] or [0]
 
-    sliders = [(w, s) for w in lab.widgets.all() for s in w.locator(".widget-slider").all()]
+    # A live view draws whether or not a slider moves. benchmarks.live measures it.
+    widgets = lab.widgets.filter(has_not=lab.page.locator(".figures-live")).all()
+    sliders = [(w, s) for w in widgets for s in w.locator(".widget-slider").all()]
     if not sliders:
         return None
     widget, slider = max(sliders, key=lambda each: min(waits(*each, 2)))
@@ -112,14 +129,14 @@ def headline_rows(lab, moves):
     lab.run([PLOT])
     plot, *_ = measure(lab, lab.widgets.first, lab.control("damping"), moves)
     yield "A plot", *summary(plot)
-    lab.run(ROOT / "chapters" / "16_collision_demo.ipynb")
+    lab.run([EXPERIMENT])
     for option in lab.control("solver").locator("option").all():
         solver = option.get_attribute("value")  # Its text has no-break spaces.
         lab.choose("solver", solver)
         demo = lab, lab.widgets.first, lab.control("restitution"), moves
         _, picture, run = measure(*demo)
         _, start, _ = measure(*demo, paused=False)
-        yield f"The demo starting to play, {solver}", *summary(start)
+        yield f"Mixed rain starting to play, {solver}", *summary(start)
         yield f"Its picture when paused, {solver}", *summary(picture)
         yield f"That and all 5 s, {solver}", *summary(run)
 

@@ -50,7 +50,7 @@ class Panel:
         alt: str,
         caption: str | None,
     ) -> None:
-        _check(controls)
+        check_controls(controls)
         self._controls, self._views, self._update, self._still = controls, views, update, still
         self._alt, self._caption = checked_alt(alt), caption
         letters = max((len(control.label) for control in controls), default=0)
@@ -126,7 +126,7 @@ class Panel:
         publish(self._repr_mimebundle_(), self._caption)
 
 
-def _check(controls: Sequence[Control]) -> None:
+def check_controls(controls: Sequence[Control]) -> None:
     for control in controls:
         if not isinstance(control, Control):
             raise TypeError(f"each control must be a Slider, Choice or Toggle, not {control!r}")

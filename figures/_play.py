@@ -68,7 +68,8 @@ def play(
 
     `overlays` starts any of "contacts", "normals", "velocities", "bounds" and "joints" switched on.
     `colours` maps bodies, their names or their indices to colours, which may be transparent. `time`
-    is the moment that the still shows, in seconds from the start; by default it is the end.
+    is the moment that the still shows and the player returns to, in seconds from the start; by
+    default it is the end.
     """
     options = Options(labels=labels, overlays=overlays, camera=camera, colours=colours, time=time)
     scene = scene_of([run] if other is None else [run, other], options)

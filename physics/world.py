@@ -433,9 +433,11 @@ class World:
 
     def copy(self) -> "World":
         """An independent world that will do exactly what this one would."""
-        # The reader's functions are shared: a bound method would drag its object along.
-        shared = (self._forces, self._state.broad_phase, self._solver, *self._state.shapes)
-        return deepcopy(self, {id(each): each for each in shared})
+        return deepcopy(self, {id(each): each for each in self._shared_with_copies()})
+
+    def _shared_with_copies(self) -> tuple[object, ...]:
+        """The reader's functions are among them: a bound method would drag its object along."""
+        return self._forces, self._state.broad_phase, self._solver, *self._state.shapes
 
     __copy__ = copy
 

@@ -10,9 +10,9 @@ import numpy as np
 from figures._viewer.joints.drawing import JointDrawing
 from figures._viewer.look import LOOK
 from figures._viewer.meshes import Array
-from physics import Recording
+from physics import Body, Recording
+from physics._support import checks
 
-_MARGIN = 1.08
 _MIN_BODIES_FOR_OUTLIERS = 12  # with this many bodies or more, a few may leave the picture
 _OUTLIER_FRACTION = 0.06  # the fraction that may leave on each side
 
@@ -23,14 +23,23 @@ class Camera:
 
     At an `azimuth` and `elevation` of zero it looks along -z, with x to the right. Azimuth carries
     it round towards +x and elevation lifts it. Both are in radians.
+
+    The target moves if the camera is to `follow` a body (or its name or index), or is to
+    `keep_in_view` the bodies that can move.
     """
 
     target: Sequence[float] | None = None
     distance: float | None = None
     azimuth: float = 0.45
     elevation: float = 0.35
+    follow: Body | str | int | None = None
+    keep_in_view: bool = False
 
     def __post_init__(self) -> None:
+        if not isinstance(self.follow, Body | str | int | None) or isinstance(self.follow, bool):
+            raise TypeError(f"follow must be a body, its name or its index, not {self.follow!r}")
+        if checks.switch("keep_in_view", self.keep_in_view) and self.follow is not None:
+            raise ValueError("follow and keep_in_view both move the camera; give only one")
         if self.target is not None:
             target = np.array(self.target, dtype=float)
             if target.shape != (3,) or not np.isfinite(target).all():
@@ -93,11 +102,21 @@ def fitted(
     bounds += [joints.bounds(frame) for run, joints in runs for frame in _joint_frames(run)]
     points = box_corners(np.concatenate(bounds)).reshape(-1, 3)
     axes = axes_at(*angles)
-    slopes = np.array([aspect, 1]) * math.tan(LOOK.field_of_view / 2) / _MARGIN
-    target = np.array(camera.target or _middle(points @ axes.T, slopes) @ axes)
-    seen = (points - target) @ axes.T
-    distance = camera.distance or (seen[:, 2:] + np.abs(seen[:, :2]) / slopes).max()
+    target = np.array(camera.target or _middle(points @ axes.T, _slopes(aspect)) @ axes)
+    distance = camera.distance or distance_to_fit(points - target, axes, aspect)
     return Viewpoint(target, float(distance), *angles)
+
+
+def distance_to_fit(offsets: Array, axes: Array, aspect: float) -> float:
+    """The least distance from which the points at these offsets from the target are all seen."""
+    seen = offsets @ axes.T
+    return float((seen[:, 2:] + np.abs(seen[:, :2]) / _slopes(aspect)).max())
+
+
+def _slopes(aspect: float) -> Array:
+    """Of the right and the top side of the view, inside its margin."""
+    slope = math.tan(LOOK.field_of_view / 2) / LOOK.margin
+    return np.array([aspect * slope, slope])
 
 
 def _middle(seen: Array, slopes: Array) -> Array:

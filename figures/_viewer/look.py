@@ -21,6 +21,7 @@ class Look:
     sunk_opacity: float = 0.22  # of the part of a body that has sunk into a plane
     shadow_opacity: float = 0.5  # a body that is less opaque casts no shadow
     field_of_view: float = 0.52  # radians, from top to bottom
+    margin: float = 1.08  # a fitted picture is this many times as large as what it shows
 
     # These are multiples of the camera's distance, so that scenes of any size look alike.
     fade: tuple[float, float] = (0.45, 1.25)  # a plane fades into the sky between these radii

@@ -13,10 +13,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from figures._viewer.camera import Viewpoint
 from figures._viewer.joints.segments import Segments, Transforms
 from figures._viewer.look import LOOK
 from figures._viewer.meshes import Array, Mesh
 from figures._viewer.scene import Pane, Scene
+from figures._viewer.tracking import action_bounds, movable_bodies
+from physics import Recording
 
 _ALIGNMENT = 8  # a JavaScript typed array must start at a multiple of its element's size
 _PACKED_MESHES: WeakKeyDictionary[Mesh, dict[str, Any]] = WeakKeyDictionary()
@@ -29,102 +32,112 @@ def packed(
 
     If the runs are unfinished, ``planned_times`` has for each the times that it will have.
     """
-    view = scene.viewpoint
-    panes = [_pane(pane) | (_overlays(pane) if with_overlays else {}) for pane in scene.panes]
+    panes = []
+    for pane in scene.panes:
+        motion = motion_of(pane, pane.run, scene.home)
+        overlays = overlays_of(pane, pane.run) if with_overlays else {}
+        panes.append(appearance_of(pane) | motion | overlays)
     unfinished = {}
     if planned_times:
         unfinished = {"simulatedTo": float(min(pane.times[-1] for pane in scene.panes))}
-        for pane, times in zip(panes, planned_times, strict=True):
-            pane["times"] = times.astype("<f8")
-    return _pack(
-        {
-            "look": dataclasses.asdict(LOOK),
-            "aspect": scene.aspect,
-            "camera": dataclasses.asdict(view) | {"target": view.target.tolist()},
-            "overlays": scene.overlays,
-            "time": scene.time,
-            "clockStart": float(scene.panes[0].run.times[0]),
-            "panes": panes,
-            **unfinished,
-        }
-    )
+        for tree, times in zip(panes, planned_times, strict=True):
+            tree["times"] = times.astype("<f8")
+    clock = {"time": scene.time, "clockStart": float(scene.panes[0].run.times[0])}
+    return pack(view_of(scene) | clock | unfinished | {"panes": panes})
 
 
-def _pane(pane: Pane) -> dict[str, Any]:
+def view_of(scene: Scene) -> dict[str, Any]:
+    return {
+        "look": dataclasses.asdict(LOOK),
+        "aspect": scene.aspect,
+        "camera": dataclasses.asdict(scene.home) | {"target": scene.home.target.tolist()},
+        "keepInView": scene.keep_in_view,
+        "overlays": scene.overlays,
+    }
+
+
+def appearance_of(pane: Pane) -> dict[str, Any]:
+    """What is the same in every frame."""
     run = pane.run
     return {
         "label": pane.label,
-        "times": pane.times.astype("<f8"),
         "bodyCount": len(run.shapes),
         "finiteBodies": pane.finite_bodies,
+        "names": {body: run.names[body] for body in movable_bodies(run) if run.names[body]},
+        "followed": pane.followed,
         "groups": [
             {
                 "mesh": _mesh(group.mesh),
                 "lowDetailMesh": group.mesh.low_detail and _mesh(group.mesh.low_detail),
                 "infinite": group.mesh.infinite,
                 "bodies": group.bodies.tolist(),
-                "scales": _float32(group.scales),
-                "colours": _float32(group.colours),
-                "opacities": _float32(group.opacities),
+                "scales": float32(group.scales),
+                "colours": float32(group.colours),
+                "opacities": float32(group.opacities),
             }
             for group in pane.groups
         ],
-        "positions": _float32(run.positions),
-        "orientations": _float32(run.orientations),
-        "active": None if run.active.all() else run.active.astype("u1"),
-        "joints": _joints(pane) if pane.joints.parts else None,
-    }
-
-
-def _joints(pane: Pane) -> dict[str, Any]:
-    return {
-        "count": len(pane.run.joints),
-        "active": pane.run.joints.active.astype("u1"),
-        "extras": _extras(pane.joints.part_transforms),
-        "parts": [
+        "jointParts": [
             {
                 "mesh": _mesh(group.mesh),
                 "segments": _segments(group.segments),
-                "radii": _float32(group.radii),
-                "colours": _float32(group.colours),
+                "radii": float32(group.radii),
+                "colours": float32(group.colours),
             }
             for group in pane.joints.parts
         ],
     }
 
 
-def _joint_diagram(pane: Pane) -> dict[str, Any]:
+def motion_of(pane: Pane, run: Recording, home: Viewpoint) -> dict[str, Any]:
+    """The frames of the pane's run, or of another run of the same bodies and joints."""
+    joints = {
+        "count": len(run.joints),
+        "active": run.joints.active.astype("u1"),
+        "extras": _extras(pane.joints.part_transforms, run),
+    }
+    return {
+        "times": (run.times - run.times[0]).astype("<f8"),
+        "positions": float32(run.positions),
+        "orientations": float32(run.orientations),
+        "active": None if run.active.all() else run.active.astype("u1"),
+        "action": float32(action_bounds(run, home)),
+        "joints": joints if pane.joints.parts else None,
+    }
+
+
+def overlays_of(pane: Pane, run: Recording, *, with_joints: bool = True) -> dict[str, Any]:
+    contacts = run.contacts
+    return {
+        "jointDiagram": _joint_diagram(pane, run) if with_joints and pane.joints.parts else None,
+        "velocities": float32(run.velocities),
+        "bounds": float32(run.bounds),
+        "contactStarts": np.cumsum([0, *(len(each.points) for each in contacts)]).astype("<u4"),
+        "contactPoints": float32(np.concatenate([each.points for each in contacts])),
+        "contactNormals": float32(np.concatenate([each.normals for each in contacts])),
+    }
+
+
+def _joint_diagram(pane: Pane, run: Recording) -> dict[str, Any]:
     lines = [
         {"colour": colour, "segments": _segments(segments)}
         for colour, segments in pane.joints.diagram.items()
     ]
-    return {"lines": lines, "extras": _extras(pane.joints.diagram_transforms)}
+    return {"lines": lines, "extras": _extras(pane.joints.diagram_transforms, run)}
 
 
 def _segments(segments: Segments) -> dict[str, Any]:
     return {
         "joints": segments.joints.astype("<u4"),
         "transforms": segments.transforms.astype("<i4"),
-        "points": _float32(segments.points),
+        "points": float32(segments.points),
     }
 
 
-def _extras(transforms: Transforms) -> dict[str, Any]:
-    positions, orientations, scales = np.split(_float32(transforms.extras), [3, 7], axis=2)
+def _extras(transforms: Transforms, run: Recording) -> dict[str, Any]:
+    positions, orientations, scales = np.split(float32(transforms.extras_in(run)), [3, 7], axis=2)
     count = positions.shape[1]
     return {"count": count, "positions": positions, "orientations": orientations, "scales": scales}
-
-
-def _overlays(pane: Pane) -> dict[str, Any]:
-    run, contacts = pane.run, pane.run.contacts
-    return {
-        "jointDiagram": _joint_diagram(pane) if pane.joints.parts else None,
-        "velocities": _float32(run.velocities),
-        "bounds": _float32(run.bounds),
-        "contactStarts": np.cumsum([0, *(len(each.points) for each in contacts)]).astype("<u4"),
-        "contactPoints": _float32(np.concatenate([each.points for each in contacts])),
-        "contactNormals": _float32(np.concatenate([each.normals for each in contacts])),
-    }
 
 
 def _mesh(mesh: Mesh) -> dict[str, Any]:
@@ -158,7 +171,7 @@ def _extent(mesh: Mesh) -> dict[str, Any]:
     }
 
 
-def _float32(array: Array) -> Array:
+def float32(array: Array) -> Array:
     with np.errstate(over="ignore"):  # a body beyond 1e38 m is out of the picture either way
         return array.astype("<f4")
 
@@ -171,10 +184,10 @@ def _vertices(mesh: Mesh) -> Array:
     markings = np.repeat(mesh.markings[:, None, None], 3, axis=1)
     barycentric = np.where(mesh.creases[:, None, :], np.eye(3), 1.0)
     columns = [mesh.corners, mesh.normals, markings, barycentric]
-    return _float32(np.concatenate(columns, axis=2)).reshape(-1, 10)
+    return float32(np.concatenate(columns, axis=2)).reshape(-1, 10)
 
 
-def _pack(tree: dict[str, Any]) -> bytes:
+def pack(tree: dict[str, Any]) -> bytes:
     arrays = bytearray()
 
     def append_array(array: Array) -> dict[str, Any]:

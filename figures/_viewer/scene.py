@@ -12,6 +12,13 @@ from figures._viewer.joints.drawing import JointDrawing
 from figures._viewer.look import PLANE_COLOUR, STATIC_COLOUR
 from figures._viewer.meshes import Array, Instances, Mesh, mesh_of
 from figures._viewer.palette import Colours, checked_colours
+from figures._viewer.tracking import (
+    action_bounds,
+    close_view,
+    followed_index,
+    movable_bodies,
+    tracked,
+)
 from figures._viewer.wireframes import wireframe_of
 from figures.colours import CYCLE
 from physics import Recording
@@ -61,6 +68,7 @@ class Pane:
     label: str
     groups: list[Group]
     joints: JointDrawing
+    followed: int | None = None
 
     @property
     def times(self) -> Array:
@@ -97,9 +105,24 @@ class Pane:
 class Scene:
     panes: list[Pane]
     aspect: float
-    viewpoint: Viewpoint
+    home: Viewpoint  # where the camera is unless it tracks something
+    keep_in_view: bool
     overlays: tuple[str, ...]
-    time: float  # the moment that a still shows
+    time: float  # the moment that a still shows, and at which the player comes to rest
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        """At `time`."""
+        points: list[Array] = []
+        for pane in self.panes:
+            frame = pane.frame_at(self.time)
+            if pane.followed is not None:
+                points.append(pane.run.positions[frame, pane.followed])
+            elif self.keep_in_view:
+                points.extend(action_bounds(pane.run, self.home)[frame])
+        if not points:
+            return self.home
+        return tracked(self.home, np.array([np.min(points, 0), np.max(points, 0)]), self.aspect)
 
     @property
     def description(self) -> str:
@@ -131,8 +154,11 @@ def scene_of(runs: Sequence[Recording], options: Options) -> Scene:
                 "run.names lists the bodies"
             )
 
+    camera = options.camera or Camera()
     panes = [
-        Pane(run, str(label), _groups(run, colours), JointDrawing(run))
+        Pane(
+            run, str(label), groups_of(run, colours), JointDrawing(run), followed_index(camera, run)
+        )
         for run, label in zip(runs, labels, strict=True)
     ]
     aspect = _ASPECTS[len(runs)]
@@ -140,13 +166,22 @@ def scene_of(runs: Sequence[Recording], options: Options) -> Scene:
     return Scene(
         panes=panes,
         aspect=aspect,
-        viewpoint=fitted(options.camera or Camera(), [(p.run, p.joints) for p in panes], aspect),
+        home=_home(camera, panes, aspect),
+        keep_in_view=camera.keep_in_view,
         overlays=tuple(options.overlays),
         time=float(end if options.time is None else np.clip(options.time, 0, end)),
     )
 
 
-def _groups(run: Recording, chosen: Colours) -> list[Group]:
+def _home(camera: Camera, panes: list[Pane], aspect: float) -> Viewpoint:
+    run, followed = panes[0].run, panes[0].followed
+    bodies = [body for body in movable_bodies(run) if camera.keep_in_view or body == followed]
+    if bodies and not (camera.target and camera.distance):
+        return close_view(camera, run, bodies, aspect)
+    return fitted(camera, [(pane.run, pane.joints) for pane in panes], aspect)
+
+
+def groups_of(run: Recording, chosen: Colours) -> list[Group]:
     members: dict[Mesh, list[tuple[int, Iterable[float], Iterable[float], float]]] = {}
     moving, enabled = 0, run.enabled
     for body, shape in enumerate(run.shapes):

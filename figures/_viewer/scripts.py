@@ -4,26 +4,26 @@ import re
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent / "js"
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./]+)";\n', re.MULTILINE)
 
 STYLE = (_FOLDER / "player.css").read_text(encoding="utf-8")
 
 
-def bundle(entry: str) -> str:
+def bundle(entry: str | Path) -> str:
     """Join a module and all that it imports into one, since a notebook serves no files.
 
     The modules end up in one scope, so their top-level names must differ.
     """
-    sources: dict[str, str] = {}
+    sources: dict[Path, str] = {}
 
-    def include(name: str) -> None:
-        if name not in sources:
-            source = (_FOLDER / name).read_text(encoding="utf-8")
+    def include(path: Path) -> None:
+        if path not in sources:
+            source = path.read_text(encoding="utf-8")
             for imported in _IMPORT.findall(source):
-                include(imported)
-            sources[name] = _IMPORT.sub("", source)
+                include((path.parent / imported).resolve())
+            sources[path] = _IMPORT.sub("", source)
 
-    include(entry)
+    include((_FOLDER / entry).resolve())
     return "\n".join(sources.values())
 
 

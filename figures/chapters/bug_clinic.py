@@ -21,9 +21,10 @@ TIME_STEP = Choice(
 )
 
 
-def view(height: float, distance: float, *, x: float = 0, **angles: float) -> Camera:
-    angles = {"azimuth": 0.35, "elevation": 0.2} | angles
-    return Camera(target=(x, height, 0), distance=distance, **angles)
+def view(
+    height: float, distance: float, *, x: float = 0, azimuth: float = 0.35, elevation: float = 0.2
+) -> Camera:
+    return Camera(target=(x, height, 0), distance=distance, azimuth=azimuth, elevation=elevation)
 
 
 def consultation(

@@ -8,13 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from figures import Camera, still, subplots
+from figures import Camera, Label, Line, still, subplots
 from figures.colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY
 from figures.sketch import tint
 from physics import Box, Recording, Vec3, World
 from physics.recording import Floats
 
-CAMERA = Camera(target=(-0.1, 2.15, 0), distance=19.3, azimuth=0.25, elevation=0.42)
+CAMERA = Camera(
+    target=(-0.1, 2.15, 0), distance=19.3, azimuth=0.25, elevation=0.42, keep_in_view=True
+)
+GAME_CAMERA = Camera(target=(5, 2, 0), distance=14, azimuth=-0.6, elevation=0.3)
+GAME_COLOURS = {"bell": ORANGE, "lid": PURPLE, "goal": GREEN, "ball": BLUE}
 _CLOSER = Camera(target=(0.1, 1.65, 0), distance=16.8, azimuth=0.25, elevation=0.42)
 
 # Stages that do the same job in the two solvers share a colour.
@@ -110,6 +114,20 @@ def totals(runs: Mapping[str, Recording], seconds: float) -> Figure:
     ax.set(xlim=(0, seconds), xlabel="time (s)", ylabel="energy (% of start)")
     ax.legend(loc="lower left")
     return figure
+
+
+def game_marks(aim: Floats, eye: Vec3, sighting: Vec3 | None, heading: str) -> list[Line | Label]:
+    """The predicted path, the sentry and its latest ray, for the game in 3D."""
+    marks: list[Line | Label] = [
+        Label(heading),
+        Line(aim * (1, 0, 1), colour=(GREY, 0.6)),  # Its trace on the ground shows the depth.
+        Line(aim, dashed=True),
+        Line([aim[0] * (1, 0, 1), aim[0]], colour=BLUE),
+        Label("you", at=Vec3(*aim[0].tolist()) + Vec3(-0.3, 0.2, 0), colour=BLUE),
+        Line([(eye.x, 0, eye.z), eye], colour=RED),
+        Label("sentry", at=eye + Vec3(0, 0.3, 0), colour=RED),
+    ]
+    return marks if sighting is None else [*marks, Line([eye, sighting], colour=(RED, 0.5))]
 
 
 def game(ax: Axes, level: World, eye: Vec3, throw: Any) -> None:

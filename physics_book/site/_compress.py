@@ -45,6 +45,7 @@ def _float_arrays(pane: dict[str, Any], metres: float) -> list[tuple[Any, float,
         (pane["orientations"], 2**-13, 4 * bodies, 2),
         (pane["velocities"], 32 * metres, 3 * bodies, 1),
         (pane["bounds"], 4 * metres, 6 * bodies, 2),
+        (pane["action"], metres, 6, 2),
         (pane["contactPoints"], 8 * metres, 3, 0),
         (pane["contactNormals"], 2**-6, 3, 0),
     ]

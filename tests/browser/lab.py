@@ -13,6 +13,7 @@ The server is the one that `physics-book` starts, and it works on a copy of the 
 """
 
 import argparse
+import ast
 import contextlib
 import json
 import os
@@ -49,21 +50,28 @@ JUPYTER_LAB = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
-VIEWS = "canvas, img.widget-image"
+VIEWS = "canvas:not(.figures-chart), img.widget-image"
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
 _TWO_FRAMES = "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
 
 # The kernel serves widgets beside the cells, so its status does not tell whether both are done.
 _WATCH_MESSAGES = f"""() => {{
-    window.unanswered = new Set();
+    [window.unanswered, window.frameRequests] = [new Set(), 0];
     {KERNEL}.anyMessage.connect((_, {{msg, direction}}) => {{
         const asks = ["comm_msg", "execute_request"].includes(msg.header.msg_type);
-        if (direction === "send" && asks) unanswered.add(msg.header.msg_id);
+        // A live view that is running asks for frames without end.
+        if (direction === "send" && msg.content.data?.content?.request) frameRequests++;
+        else if (direction === "send" && asks) unanswered.add(msg.header.msg_id);
     }});
     {KERNEL}.iopubMessage.connect((_, msg) => {{
         if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
     }});
+}}"""
+
+_EVALUATE = f"""async value => {{
+    const request = {{code: "pass", user_expressions: {{value}}, store_history: false}};
+    return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
 }}"""
 
 
@@ -217,6 +225,18 @@ class Lab:
         if count := sum("widget-view" in "".join(output.get("data", ())) for output in outputs):
             self.widgets.nth(count - 1).wait_for(state="attached")
 
+    def run_cell(self, index):
+        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
+        self.page.evaluate("jupyterapp.commands.execute('notebook:run-cell').then(() => {})")
+        self.wait_until_idle()
+
+    def value_of(self, expression):
+        """Evaluate Python in the kernel, as a cell would. The value must print as a literal."""
+        result = self.page.evaluate(_EVALUATE, expression)
+        if result["status"] != "ok":
+            raise RuntimeError("\n".join(result["traceback"]))
+        return ast.literal_eval(result["data"]["text/plain"])
+
     def wait_until_idle(self):
         """Wait until the kernel has dealt with every move and the page has drawn the result."""
         # A widget holds back its last move until the one before is answered, hence twice.
@@ -242,8 +262,12 @@ class Lab:
         return widget.locator(".widget-slider, .widget-dropdown, .widget-checkbox").all()
 
     def pause(self, widget):
-        """Stop a widget's player, if it has one, mid-run. Then only a new run redraws it."""
-        for scrubber in widget.get_by_label("Time", exact=True).all():
+        """Stop a widget's player, if it has one, mid-run. Then only a new run redraws it.
+
+        A live view is left running, since its controls act on what happens next.
+        """
+        players = widget.locator(".figures-player:not(.figures-live)")
+        for scrubber in players.get_by_label("Time", exact=True).all():
             scrubber.fill(str(int(scrubber.get_attribute("max")) // 2))
 
     def scroll_to(self, locator):

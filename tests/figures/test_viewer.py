@@ -232,11 +232,12 @@ def test_a_packed_mesh_has_the_same_triangles_in_the_same_order(shape, shares_co
     assert (len(vertices) < corners.size / 2) == shares_corners
 
 
-def test_the_bundle_needs_no_other_file_and_declares_each_name_once():
-    script = bundle("widget.js")
+@pytest.mark.parametrize("entry", ["widget.js", "../../_live/js/widget.js"])
+def test_the_bundle_needs_no_other_file_and_declares_each_name_once(entry):
+    script = bundle(entry)
     assert not re.search(r"^import |https?:", script, re.MULTILINE)
     names = re.findall(r"^(?:export )?(?:const|class|function) (\w+)", script, re.MULTILINE)
-    assert "Player" in names
+    assert "View" in names
     assert len(names) == len(set(names))
 
 

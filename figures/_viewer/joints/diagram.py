@@ -85,7 +85,8 @@ def _ball_joint(joint: Layout, transforms: Transforms) -> _Lines:
         yield _LIMIT, Segments.through(index, a.at(rim))
         yield _LIMIT, Segments.between(index, a.at(), a.at(rim[:-1:6]))
     if has_twist:
-        tip, untwisted = 1.3 * radius * X, transforms.add(*_swing_only(joint))
+        tip = 1.3 * radius * X
+        untwisted = transforms.add(lambda run: (*_swing_only(joint.in_run(run)), None))
         sector = Points(untwisted, tip + 0.4 * radius * _sector(*joint.limits))
         yield _LIMIT, Segments.through(index, sector)
         yield _POINTER, Segments.between(index, b.at(tip), b.at(tip + 0.5 * radius * Y))
@@ -115,7 +116,7 @@ def _distance_joint(joint: Layout, transforms: Transforms) -> _Lines:
         yield _POINTER, Segments.between(index, joint.a.at(), joint.b.at())
     if not limits:
         return
-    chord = transforms.add(*joint.chord()[:2])
+    chord = transforms.add(lambda run: (*joint.in_run(run).chord()[:2], None))
     yield _LIMIT, Segments.between(index, joint.b.at(), Points(chord, limits[-1] * X))
     ring = 1.5 * joint.size * _arc()
     for limit in limits:

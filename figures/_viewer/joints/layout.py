@@ -1,6 +1,6 @@
 """Where a recorded joint lies on its two bodies, and how large to draw it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -103,6 +103,10 @@ class Layout:
         if self.kind == "distance":
             lengths.append(self.positions[0])
         return float(max(of_bodies, 0.025 * max(lengths)))
+
+    def in_run(self, run: Recording) -> "Layout":
+        """The same joint, for its poses in another run of the same bodies."""
+        return replace(self, run=run, a=replace(self.a, run=run), b=replace(self.b, run=run))
 
     def chord(self) -> tuple[Array, Rotation, Array]:
         """By frame: a's anchor, axes with x towards b's anchor and y downwards, and the length."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.colors import to_rgb
+from scipy.spatial.transform import Rotation
 
 from figures._viewer.joints import meshes
 from figures._viewer.joints.layout import Layout, Side, X, Y
@@ -126,16 +127,20 @@ def _distance_joint(joint: Layout, transforms: Transforms) -> Iterator[_Part]:
 
 
 def _rope(joint: Layout, transforms: Transforms) -> Segments:
-    """A parabola, whose depth gives it about the length of the rope."""
+    curve = transforms.add(lambda run: _rope_curve(joint.in_run(run)))
+    share = np.linspace(0, 1, _ROPE_SEGMENTS + 1)
+    path = np.outer(share, X) + np.outer(4 * share * (1 - share), Y)
+    return Segments.through(joint.index, Points(curve, path))
+
+
+def _rope_curve(joint: Layout) -> tuple[Array, Rotation, Array]:
+    """The transform of a parabola, whose depth gives it about the length of the rope."""
     starts, rotations, chords = joint.chord()
     length = joint.limits[1] if math.isfinite(joint.limits[1]) else 0
     sags = np.sqrt(3 * np.maximum(length**2 - chords**2, 0)) / 4
     # A program may shorten the rope, and a run holds only one length. But a slack rope never pulls.
     sags[joint.run.joints.forces[:, joint.index].any(axis=1)] = 0
-    curve = transforms.add(starts, rotations, np.stack([chords, sags, np.ones_like(sags)], axis=1))
-    share = np.linspace(0, 1, _ROPE_SEGMENTS + 1)
-    path = np.outer(share, X) + np.outer(4 * share * (1 - share), Y)
-    return Segments.through(joint.index, Points(curve, path))
+    return starts, rotations, np.stack([chords, sags, np.ones_like(sags)], axis=1)
 
 
 def _fixed_joint(joint: Layout) -> Iterator[_Part]:

@@ -1,6 +1,6 @@
 """Line segments whose ends move with the bodies. js/joints.js places them in the same way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,10 @@ from physics import Recording
 
 WORLD = -1
 _IDENTITY = np.array([0.0, 0, 0, 1, 0, 0, 0, 1, 1, 1])
+
+
+# From a run to the positions, rotations and scales of a transform in each of its frames
+Motion = Callable[[Recording], tuple[Array, Rotation, Array | None]]
 
 
 class Points(NamedTuple):
@@ -56,20 +60,26 @@ class Transforms:
 
     def __init__(self, run: Recording) -> None:
         self._run = run
-        self._added: list[Array] = []
+        self._added: list[Motion] = []
 
-    def add(self, positions: Array, rotations: Rotation, scales: Array | None = None) -> int:
+    def add(self, motion: Motion) -> int:
         """Add one that no body has, such as that of a rope's curve. Returns its index."""
-        scales = np.ones_like(positions) if scales is None else scales
-        self._added.append(np.hstack([positions, rotations.as_quat(scalar_first=True), scales]))
+        self._added.append(motion)
         return len(self._run.shapes) + len(self._added) - 1
 
     @cached_property
     def extras(self) -> Array:
         """(frames, extra transforms, 10). Read it only once all have been added."""
-        if not self._added:
-            return np.empty((len(self._run.times), 0, len(_IDENTITY)))
-        return np.stack(self._added, axis=1)
+        return self.extras_in(self._run)
+
+    def extras_in(self, run: Recording) -> Array:
+        """The same for another run of the same bodies and joints."""
+        extras = np.empty((len(run.times), len(self._added), len(_IDENTITY)))
+        for index, motion in enumerate(self._added):
+            positions, rotations, scales = motion(run)
+            scales = np.ones_like(positions) if scales is None else scales
+            extras[:, index] = np.hstack([positions, rotations.as_quat(scalar_first=True), scales])
+        return extras
 
     def place(self, segments: Segments, frame: int) -> tuple[Array, Rotation]:
         """The segments' ends in the world, (n, 2, 3), and the rotation at each one's start."""

@@ -26,7 +26,7 @@ export function batchesOf(pane, frame, camera, height) {
       { mesh: group.lowDetailMesh, members: [...small] },
     );
   }
-  for (const group of pane.joints?.parts ?? []) {
+  for (const group of pane.jointParts) {
     const members = stretchedParts(pane, group, frame).map((part) => placed(group.mesh, part));
     bodies.push({ mesh: group.mesh, members });
   }
@@ -62,11 +62,12 @@ export function batchesOf(pane, frame, camera, height) {
   };
 }
 
-function activeBodies(pane, group, frame) {
+export function activeBodies(pane, group, frame) {
   return group.bodies.flatMap((body, i) => {
     if (!isActive(pane, frame, body)) return [];
     const at = frame * pane.bodyCount + body;
     return {
+      body,
       position: rowOf(pane.positions, at, 3),
       orientation: rowOf(pane.orientations, at, 4),
       scale: rowOf(group.scales, i, 3),

@@ -30,6 +30,24 @@ export class Camera {
 
   reset() {
     Object.assign(this, this.home);
+    this.anchor = this.home; // Where it would be if the reader had neither panned nor zoomed
+  }
+
+  /** Go to a new home, and look from the direction that the reader chose. */
+  refit() {
+    const { azimuth, elevation } = this;
+    this.reset();
+    Object.assign(this, { azimuth, elevation });
+  }
+
+  /** Go a `share` of the way to a new anchor. The reader's pan and zoom are kept. */
+  moveAnchor({ target, distance }, share) {
+    const old = this.anchor;
+    const shift = scaled(along(target, old.target, -1), share);
+    const factor = (distance / old.distance) ** share;
+    this.anchor = { target: along(old.target, shift, 1), distance: old.distance * factor };
+    this.target = along(this.target, shift, 1);
+    this.distance *= factor;
   }
 
   get axes() {

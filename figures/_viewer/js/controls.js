@@ -16,7 +16,7 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-function labelled(node, label) {
+export function labelled(node, label) {
   node.title = label;
   node.setAttribute("aria-label", label);
   return node;
@@ -27,6 +27,8 @@ function setIcon(button, name) {
   button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
   return labelled(button, name);
 }
+
+const hint = () => (matchMedia("(pointer: coarse)").matches ? "tap, then drag" : "drag to orbit");
 
 export class Controls {
   constructor(player) {
@@ -47,22 +49,21 @@ export class Controls {
       return element("label", {}, checkbox, name);
     });
     const reset = element("button", { onclick: () => player.resetView() }, "Reset view");
+    this.tracking = labelled(element("select"), "Camera");
+    this.tracking.onchange = () => player.track(this.tracking.value);
+    this.hint = element("span", { className: "figures-hint" }, hint());
 
     const back = button("Step back", () => player.step(-1));
     const forward = button("Step forward", () => player.step(1));
     const row = (...children) => element("div", { className: "figures-row" }, ...children);
     this.rows = [
       row(back, this.playButton, forward, this.scrubber, this.clock, speed),
-      row(
-        ...overlays,
-        element("span", { className: "figures-hint" }, "drag to orbit; click, then scroll to zoom"),
-        reset,
-      ),
+      row(...overlays, this.hint, this.tracking, reset),
     ];
   }
 
   /** Bring the controls up to date with the player. */
-  update({ playing, moments, moment, overlays, camera, scene }) {
+  update({ playing, moments, moment, overlays, camera, tracker, scene }) {
     setIcon(this.playButton, playing ? "Pause" : "Play");
     this.scrubber.max = moments.length - 1;
     this.scrubber.value = moment;
@@ -73,5 +74,14 @@ export class Controls {
       checkbox.style.accentColor = camera.look[OVERLAY_COLOURS[name]];
     }
     this.checkboxes.get("joints").parentNode.hidden = !scene.panes.some((pane) => pane.joints);
+    this.listCameras(tracker.choices(scene), tracker.choice);
+  }
+
+  /** A list that is open would close if its options were replaced in every frame. */
+  listCameras(choices, choice) {
+    if (this.listed === JSON.stringify([choices, choice])) return;
+    this.listed = JSON.stringify([choices, choice]);
+    this.tracking.replaceChildren(...choices.map((each) => new Option(each)));
+    this.tracking.value = choice;
   }
 }

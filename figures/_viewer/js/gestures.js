@@ -8,6 +8,10 @@ export const GESTURE_HELP =
   "Drag to orbit, shift-drag to pan, click then scroll to zoom, double-click to reset. " +
   "Keys: space plays, comma and full stop step, arrows orbit, + and - zoom, 0 resets.";
 
+/** Until the picture is tapped, and so has the focus, a finger on it scrolls the page. */
+export const isScrolling = (event, stage) =>
+  event.pointerType === "touch" && !stage.matches(":focus");
+
 /** Let gestures on `stage` drive `player` and its camera. */
 export function listenForGestures(stage, player) {
   const moveCamera = (move) => {
@@ -32,6 +36,7 @@ function listenForPointers(stage, moveCamera) {
   const apart = (a, b) => Math.max(1, Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY));
   stage.addEventListener("pointerdown", (event) => {
     if (event.button === 2) return; // the context menu would swallow the release
+    if (isScrolling(event, stage)) return;
     stage.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, event);
   });

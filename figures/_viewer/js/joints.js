@@ -15,8 +15,9 @@ function product([a, b, c, d], [w, x, y, z]) {
   ];
 }
 
-const conjugate = ([w, x, y, z]) => [w, -x, -y, -z];
-const rotated = (q, vector) => product(product(q, [0, ...vector]), conjugate(q)).slice(1);
+export const conjugate = ([w, x, y, z]) => [w, -x, -y, -z];
+export const rotated = (q, vector) =>
+  product(product(q, [0, ...vector]), conjugate(q)).slice(1);
 
 /** The shortest rotation. Where there is no single one, it is half a turn about x. */
 function fromYTo([x, y, z]) {

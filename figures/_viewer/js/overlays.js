@@ -15,7 +15,7 @@ export const OVERLAY_COLOURS = {
 
 const vectorAt = (array, index) => rowOf(array, index, 3);
 
-class Pen {
+export class Pen {
   constructor(context, camera) {
     this.context = context;
     this.matrix = camera.matrix(context.canvas.width / context.canvas.height);
