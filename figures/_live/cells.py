@@ -1,8 +1,10 @@
 """Tells live views when a notebook's cells run.
 
-JupyterLab serves widgets in a thread of their own, so a frame and a cell can run at the same time.
+JupyterLab can serve widgets in a thread of their own (a subshell). A cell could then change a world
+in the middle of a step, so a view makes no frame while a cell runs.
 """
 
+import threading
 from functools import cache
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
@@ -11,7 +13,6 @@ from IPython.core.getipython import get_ipython
 
 
 class Listener(Protocol):
-    def _finish_frame(self) -> None: ...
     def _after_cell(self) -> None: ...
     def close(self) -> None: ...
 
@@ -20,10 +21,17 @@ class Cells:
     def __init__(self, shell: Any) -> None:
         self._shell = shell
         self._cell_ids: WeakKeyDictionary[Listener, str | None] = WeakKeyDictionary()
-        self.is_running = self._request().get("msg_type") == "execute_request"
+        self.lock = threading.RLock()  # A cell does not start while a view holds this.
+        is_in_cell = self._request().get("msg_type") == "execute_request"
+        self._cell_thread = threading.get_ident() if is_in_cell else None
         if shell:
             shell.events.register("pre_run_cell", self._before)
             shell.events.register("post_run_cell", self._after)
+
+    @property
+    def is_one_running(self) -> bool:
+        """In another thread. A cell may work a view's controls itself."""
+        return self._cell_thread not in (None, threading.get_ident())
 
     def _request(self) -> dict[str, Any]:
         """The message that the kernel is answering, if there is a kernel."""
@@ -34,16 +42,15 @@ class Cells:
         self._cell_ids[listener] = self._request().get("metadata", {}).get("cellId")
 
     def _before(self, cell: Any) -> None:
-        self.is_running = True
+        with self.lock:
+            self._cell_thread = threading.get_ident()
         for listener, cell_id in list(self._cell_ids.items()):
             if cell_id is not None and cell_id == cell.cell_id:
                 del self._cell_ids[listener]
                 listener.close()
-            else:
-                listener._finish_frame()
 
     def _after(self, result: Any) -> None:
-        self.is_running = False
+        self._cell_thread = None
         for listener in list(self._cell_ids):
             listener._after_cell()
 

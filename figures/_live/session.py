@@ -1,6 +1,5 @@
 """Answers the browser's requests for frames. js/live.js makes them."""
 
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -40,11 +39,8 @@ class Request:
 
 
 class Session:
-    """Hold `lock` to call anything here, since cells and widgets run in different threads."""
-
     def __init__(self, program: Program, options: Options, *, energy: bool) -> None:
         self._program, self._options, self.has_energy = program, options, energy
-        self.lock = threading.RLock()
         self.simulation: Simulation | None = None
         self._values: Mapping[str, Any] = {}
         self._clock = Clock()
@@ -66,6 +62,9 @@ class Session:
         opening = preview(simulation.start, values, self._options, _FITTING_SECONDS * is_fitted)
         self._writer = FrameWriter(opening, simulation.first_bodies, self._options.colours or {})
         self.simulation, self._clock, self._home = simulation, Clock(), opening.home
+
+    def close(self) -> None:
+        self.simulation = None
 
     def preview(self, seconds: float) -> Scene:
         assert self.simulation is not None

@@ -52,7 +52,6 @@ def live(
     program = Program(world, each_step, marks, [control.name for control in controls])
     widget = LiveWidget(
         Session(program, options, energy=checks.switch("energy", energy)),
-        is_shared=isinstance(world, World),
         alt=checked_alt(alt),
         key_labels=_key_labels(keys, program),
     )
@@ -98,15 +97,12 @@ class LiveView(Panel):
 
     @property
     def world(self) -> World:
-        """The running world. From now on it stands still while any cell runs."""
-        with self._session.lock:
-            self._widget.is_shared = True
-            return self._simulation.world
+        """The running world. It stands still while a cell runs."""
+        return self._simulation.world
 
     def recording(self) -> Recording:
         """The last seconds, up to the present."""
-        with self._session.lock:
-            return self._simulation.history.recording()
+        return self._simulation.history.recording()
 
     @property
     def _simulation(self) -> Simulation:
@@ -116,9 +112,8 @@ class LiveView(Panel):
 
     def _picture(self) -> Image.Image:
         has_energy = self._session.has_energy
-        with self._session.lock:
-            scene = self._session.preview(max(self._time, PREVIEW_SECONDS if has_energy else 0))
-            marks = [] if self._time else self._simulation.marks()
+        scene = self._session.preview(max(self._time, PREVIEW_SECONDS if has_energy else 0))
+        marks = [] if self._time else self._simulation.marks()
         figures = [marked_figure(scene, marks)]
         if has_energy:
             figures.append(energy_figure(scene.panes[0].run))
@@ -126,19 +121,14 @@ class LiveView(Panel):
 
     def close(self) -> None:
         """End the view, and free its memory. The world stays as it is."""
-        with self._session.lock:
-            self._session.simulation = None
+        self._session.close()
+        self._widget.first_frame = b""
         widgets: list[Any] = [self._box, *self._box.children, *self._inputs.values()]
         for widget in widgets:
             widget.close()
 
-    def _finish_frame(self) -> None:
-        if self._widget.is_shared:
-            with self._session.lock:
-                pass
-
     def _after_cell(self) -> None:
-        if self._widget.has_postponed_values:
+        if self._widget.has_missed_values:
             self._refresh()
-        elif self._widget.is_shared:
-            self._widget.changes += 1
+        elif self._session.simulation:
+            self._widget.changes += 1  # The cell may have changed the world.

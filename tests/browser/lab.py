@@ -55,7 +55,7 @@ NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
 _TWO_FRAMES = "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
 
-# The kernel serves widgets beside the cells, so its status does not tell whether both are done.
+# The kernel may serve widgets beside the cells, so its status does not tell whether both are done.
 _WATCH_MESSAGES = f"""() => {{
     [window.unanswered, window.frameRequests] = [new Set(), 0];
     {KERNEL}.anyMessage.connect((_, {{msg, direction}}) => {{
@@ -225,8 +225,16 @@ class Lab:
         if count := sum("widget-view" in "".join(output.get("data", ())) for output in outputs):
             self.widgets.nth(count - 1).wait_for(state="attached")
 
+    def rewrite(self, codes):
+        """Give the open notebook's cells this code. That is quicker than a new notebook."""
+        self.page.evaluate(
+            f"""codes => [...{NOTEBOOK}.model.cells].forEach(
+                (cell, i) => cell.sharedModel.setSource(codes[i] ?? "pass"))""",
+            codes,
+        )
+
     def run_cell(self, index):
-        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
+        self.page.evaluate(f"({NOTEBOOK}).content.activeCellIndex = {index}")
         self.page.evaluate("jupyterapp.commands.execute('notebook:run-cell').then(() => {})")
         self.wait_until_idle()
 

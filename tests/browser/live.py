@@ -3,12 +3,16 @@
 import time
 
 import numpy as np
+from playwright.sync_api import Expect
 
 from figures._viewer.camera import Viewpoint
 from tests.browser.player import Player
 
 FRONT = "figures.Camera(target=(0, 1.5, 0), distance=10, azimuth=0, elevation=0)"
 _FRONT = Viewpoint(np.array([0, 1.5, 0]), 10, 0, 0)
+
+expect = Expect()
+expect.set_options(timeout=120_000)  # ms; the engine may have to compile
 
 
 def wait_for(condition, seconds=120):

@@ -1,16 +1,16 @@
 """Live views in real JupyterLab."""
 
+import numpy as np
 import pytest
-from playwright.sync_api import expect
 
-from tests.browser.live import FRONT, LiveView, wait_for
+from tests.browser.lab import KERNEL
+from tests.browser.live import FRONT, LiveView, expect, wait_for
 from tests.browser.player import changed
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=60_000)
 
 SET_UP = """
-import threading
+import os, threading, time
 import figures
 from physics import Box, Plane, Sphere, World, scenes
 from physics.joints import Motor
@@ -18,19 +18,29 @@ from physics.joints import Motor
 world = World()
 world.add(Plane(), kind="static")
 box = world.add(Box(size=(1, 1, 1)), position=(0, 0.5, 0), name="box")
+threads = set()
+
+def note_thread(world):
+    threads.add(threading.current_thread().name)
 """
 BOX = f"view = figures.live(world, camera={FRONT}, alt='A box.'); view"
 GRIP = (0, 0.5, 0.5)  # the middle of the box's near face
 
 
+@pytest.fixture(scope="module")
+def notebook(lab):
+    lab.open(["pass"] * 4)
+
+
 @pytest.fixture(autouse=True)
-def no_errors_on_the_page(lab):
+def no_errors_on_the_page(lab, notebook):
     yield
     assert lab.errors == []
 
 
 def start(lab, *cells):
-    lab.run([SET_UP, *cells])
+    lab.rewrite([SET_UP, *cells])
+    lab.run_all_cells()
     view = LiveView(lab)
     view.run_for(0.1)
     return view
@@ -176,29 +186,40 @@ figures.live(world, each_step=drive, keys=["w", "d"], camera=camera, alt="A car.
     expect(view.status).to_have_text("")  # The camera has followed, so nothing is outside.
 
 
-def test_the_view_runs_on_while_another_cell_runs(lab):
-    view = start(
-        lab,
-        """
-steps = threading.Semaphore(0)
-figures.live(scenes.tower, each_step=lambda world: steps.release(), alt="A tower.")""",
-    )
-    view.run_for(0.2)
-    empty, wait = "list(iter(lambda: steps.acquire(False), False))", "steps.acquire(timeout=60)"
-    lab.page.evaluate(
-        "code => jupyterapp.shell.currentWidget.sessionContext.session.kernel"
-        ".requestExecute({code}).done.then(() => {})",
-        f"{empty}; seen = sum({wait} for _ in range(20))",
-    )
-    assert lab.value_of("seen") == 20
-
-
-def test_a_world_that_a_cell_can_reach_stands_still_during_the_cell(lab):
-    view = start(lab, BOX, "import time; before = world.time; time.sleep(1); after = world.time")
+@pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"])
+def test_another_cell_changes_the_world_between_two_steps(lab, subshells):
+    change = """
+before = world.time
+time.sleep(1)
+box.position = (2, 3, 0)
+is_between_steps = before == world.time"""
+    lab.rewrite([SET_UP, BOX.replace("alt=", "each_step=note_thread, alt="), change])
+    default = lab.page.evaluate(f"{KERNEL}.commsOverSubshells")
+    lab.page.evaluate(f"({KERNEL}).commsOverSubshells = '{subshells}'")
+    lab.run_cell(0)
+    lab.run_cell(1)
+    view = LiveView(lab)
+    view.run_for(0.3)
+    lab.page.evaluate(f"({KERNEL}).commsOverSubshells = '{default}'")
+    assert (lab.value_of("threads") == {"MainThread"}) == (subshells == "disabled")
     lab.run_cell(2)
-    assert lab.value_of("0 < before == after")
+    assert lab.value_of("is_between_steps")
     lab.scroll_to(view.root)
+    view.run_for(1.5)
+    assert lab.value_of("tuple(box.position)") == pytest.approx((2, 0.5, 0), abs=1e-3)
+
+
+def test_the_first_frame_is_drawn_while_later_cells_still_run(lab, tmp_path):
+    gate = tmp_path / "gate"
+    lab.rewrite([SET_UP, BOX, f"while not os.path.exists({str(gate)!r}): time.sleep(0.05)"])
+    lab.page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    view = LiveView(lab)
+    expect(view.status).to_contain_text("The kernel is running a cell")
+    assert len(np.unique(view.picture())) > 16
+    gate.touch()
     view.run_for(0.2)
+    expect(view.status).to_have_text("")
 
 
 def test_a_view_asks_for_nothing_when_it_is_paused_or_off_the_screen(lab):
@@ -250,24 +271,23 @@ def test_an_error_is_shown_as_text_and_reset_recovers(lab):
     view = start(
         lab,
         """
-def fail_once(world, failed=[]):
-    if world.time > 3 and not failed:
-        failed.append(True)
+def fail(world, keys):
+    if keys:
         raise KeyError("<b>lost</b>")
 
-figures.live(world, each_step=fail_once, alt="A box.")""",
+figures.live(world, each_step=fail, alt="A box.")""",
     )
+    view.stage.press("ArrowUp")
     expect(view.status).to_contain_text("KeyError: '<b>lost</b>'")
     view.press("Reset")
-    wait_for(lambda: view.time > 3.2)
     expect(view.status).to_have_text("")
+    view.run_for(0.2)
 
 
 def test_it_says_that_a_scene_is_too_heavy_and_why_a_body_has_left(lab):
     view = start(
         lab,
         f"""
-import time
 world.add(Sphere(radius=0.3), position=(5, 0.3, 0), velocity=(4, 0, 0))
 figures.live(world, each_step=lambda world: time.sleep(0.05), camera={FRONT}, alt="A ball.")""",
     )

@@ -110,7 +110,7 @@ export class LiveView extends View {
 
   tick(now) {
     this.request = null;
-    // Until the first frame arrives the view is hidden, and so cannot be on the screen.
+    // If the world could not be made, the view is hidden, and so cannot be on the screen.
     const isSeen = this.canDraw || !this.scene;
     const runs = this.playing && this.canDraw;
     if (!runs) this.lastRequest = null;

@@ -23,8 +23,8 @@ export class Status {
 
   showLate() {
     this.write(
-      "Waiting for the kernel. It compiles each part of the engine when that is first used, " +
-        "which can take a minute.",
+      "The world waits until the kernel is free. The kernel is running a cell, " +
+        "or compiling a part of the engine for its first use.",
     );
   }
 
@@ -38,7 +38,7 @@ export class Status {
       const parts = [problem, "Press Reset to start again.", announced];
       return this.write(parts.filter(Boolean).join("\n"), { isProblem: true });
     }
-    if (waiting) return this.write("The world waits until the running cell has finished.");
+    if (waiting) return this.showLate();
     const slow = pace && `Too heavy for real time: running at ${pace.toPrecision(1)} of full speed.`;
     this.write(announced || [slow, this.outside].filter(Boolean).join(" "));
   }

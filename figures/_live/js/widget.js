@@ -6,11 +6,11 @@ import { LiveView } from "./live.js";
 export default {
   render({ model, el }) {
     // A widget may be shown in several places, and every one of them receives every reply.
-    const id = Math.random();
+    let id;
     const view = new LiveView(el, model.get("alt"), {
       keyLabels: model.get("key_labels"),
       hasEnergy: model.get("has_energy"),
-      send: (request) => model.send({ id, request }),
+      send: (request) => model.send({ id: (id = Math.random()), request }),
     });
     // Disables JupyterLab's shortcuts, so that the view receives its keys.
     view.stage.dataset.lmSuppressShortcuts = "true";
@@ -18,6 +18,7 @@ export default {
     const refresh = () => view.ask();
     model.on("msg:custom", receive);
     model.on("change:changes", refresh);
+    if (model.get("first_frame")?.byteLength) view.receive(unpack(model.get("first_frame")));
     return () => {
       model.off("msg:custom", receive);
       model.off("change:changes", refresh);
