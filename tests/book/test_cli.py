@@ -77,7 +77,7 @@ def test_the_wheel_carries_the_chapters_and_copies_them_out(tmp_path):
 
 def test_the_demo_writes_a_picture_that_depends_on_its_options(tmp_path):
     out, pictures = tmp_path / "demo.png", []
-    for options in [], ["--restitution", "0.9"], ["--time-step", "1/30"]:
+    for options in [], ["--restitution", "0.9"], ["--time-step", "1/10"]:
         assert cli.main(["demo", "--out", str(out), "--force", *options]) == 0
         pictures.append(np.asarray(Image.open(out), dtype=int))
     for other in pictures[1:]:

@@ -111,8 +111,8 @@ def test_the_note_appears_once_and_not_on_a_warm_start(first_run, warm):
         (
             "physics/maths/vector.py",
             "return self.x * x + self.y",
-            "return self.x / x + self.y",
-            1.5,
+            "return 4 * self.x * x + self.y",
+            6,
         ),
         ("laws.py", "GAIN = 1.0", "GAIN = 2.0", 6),
     ],

@@ -1,6 +1,7 @@
 """Each mechanism of the default solver is needed: without it, a test of the engine fails."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -109,4 +110,4 @@ def test_a_wrong_engine_is_caught(name, tmp_path):
     )
     # A crash would not show that the test checks this mechanism.
     assert result.returncode == pytest.ExitCode.TESTS_FAILED, result.stdout
-    assert ": assert " in result.stdout, result.stdout
+    assert re.search(r"\.py:\d+: (assert |AssertionError)", result.stdout), result.stdout

@@ -5,6 +5,7 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -123,22 +124,31 @@ def test_a_second_interrupt_stops_a_compile(tmp_path):
     program = """
 import signal
 from tests.support.interrupted import pile
-signal.signal(signal.SIGINT, signal.default_int_handler)
+
+def interrupt_only_a_step(number, frame):
+    if signal.getsignal(signal.SIGINT) is not interrupt_only_a_step:
+        raise KeyboardInterrupt
+
+signal.signal(signal.SIGINT, interrupt_only_a_step)
 world = pile()
 try:
     world.step()
 except KeyboardInterrupt as stop:
-    print(world.time, stop, flush=True)
+    print("result:", world.time, stop, flush=True)
 """
+
+    def keep_interrupting():
+        """Python drops an interrupt that lands in a finaliser, or in some of the compiler's C."""
+        while not answered.wait(0.3):
+            process.send_signal(signal.SIGINT)
+
+    answered = threading.Event()
     with python("-c", program, PHYSICS_CACHE_DIR=str(tmp_path), PHYSICS_INTERPRET="0") as process:
-        for line in process.stdout:
-            # After this line, the compiler's half-built objects may print errors as Python exits.
-            if "Stopped without waiting" in line and not line.startswith("KeyboardInterrupt"):
-                break
-            # Python ignores an interrupt that lands in one of the compiler's finalisers.
-            if any(cue in line for cue in ("compiling", "Interrupt again", "Exception ignored")):
-                process.send_signal(signal.SIGINT)
-    assert line.startswith("0.0 Stopped without waiting")
+        next(line for line in process.stdout if "compiling" in line)
+        threading.Thread(target=keep_interrupting, daemon=True).start()
+        result = next((line for line in process.stdout if line.startswith("result:")), "")
+        answered.set()
+    assert result.startswith("result: 0.0 Stopped without waiting")
 
 
 def test_jupyters_stop_button():
