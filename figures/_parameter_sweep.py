@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets
 
 from figures._controls import Choice, Control, Slider
-from figures._live.widget import LiveWidget
+from figures._live.view import LiveView
 from figures._panel import PANELS, Panel
 from figures._plot_image import PlotImage
 from figures._viewer.widget import PlayerWidget
@@ -87,8 +87,8 @@ class ParameterSweep:
     def _outcome(self) -> Outcome:
         if self._panel and self._panel._problem:
             return Outcome(problem=self._panel._problem)
-        if self._views and isinstance(self._views[0], LiveWidget):
-            return Outcome(*self._views[0].recorded())
+        if isinstance(self._panel, LiveView):
+            return Outcome(*self._panel._recorded())
         scenes = [view.whole_scene() for view in self._views if isinstance(view, PlayerWidget)]
         plots = [view.value for view in self._views if isinstance(view, PlotImage)]
         return Outcome(scene=b"".join(scenes), plot=b"".join(plots))

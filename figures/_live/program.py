@@ -47,6 +47,10 @@ class Program:
     def reads_keys(self) -> bool:
         return "keys" in self._of_step
 
+    @property
+    def is_only_a_world(self) -> bool:
+        return self._each_step is None and self._marks is None
+
     def needs_new_world(self, changed: str) -> bool:
         return changed in self._of_source and changed not in settings.NAMES
 

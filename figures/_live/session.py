@@ -40,14 +40,14 @@ class Request:
 
 class Session:
     def __init__(self, program: Program, options: Options, *, energy: bool) -> None:
-        self._program, self._options, self.has_energy = program, options, energy
+        self.program, self.options, self.has_energy = program, options, energy
         self.simulation: Simulation | None = None
         self._values: Mapping[str, Any] = {}
         self._clock = Clock()
 
     def set_values(self, values: Mapping[str, Any]) -> None:
         changed = [name for name in values if values[name] is not self._values.get(name)]
-        if self.simulation is None or any(map(self._program.needs_new_world, changed)):
+        if self.simulation is None or any(map(self.program.needs_new_world, changed)):
             self._restart(values)
         else:
             self.simulation.set_values(values)
@@ -57,10 +57,10 @@ class Session:
         if self.simulation:  # The program may return the same world again.
             self.simulation.checkpoint.restore()
             self.simulation = None
-        simulation, camera = Simulation(self._program, values), self._options.camera
+        simulation, camera = Simulation(self.program, values), self.options.camera
         is_fitted = not (camera and camera.target and camera.distance)
-        opening = preview(simulation.start, values, self._options, _FITTING_SECONDS * is_fitted)
-        self._writer = FrameWriter(opening, simulation.first_bodies, self._options.colours or {})
+        opening = preview(simulation.start, values, self.options, _FITTING_SECONDS * is_fitted)
+        self._writer = FrameWriter(opening, simulation.first_bodies, self.options.colours or {})
         self.simulation, self._clock, self._home = simulation, Clock(), opening.home
 
     def close(self) -> None:
@@ -68,7 +68,7 @@ class Session:
 
     def preview(self, seconds: float) -> Scene:
         assert self.simulation is not None
-        scene = preview(self.simulation.start, self._values, self._options, seconds)
+        scene = preview(self.simulation.start, self._values, self.options, seconds)
         return replace(scene, home=self._home)
 
     def answer(self, request: Request) -> dict[str, Any]:

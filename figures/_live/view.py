@@ -11,15 +11,17 @@ from figures._live.preview import energy_figure, marked_figure
 from figures._live.program import Program
 from figures._live.session import Session
 from figures._live.simulation import Simulation
-from figures._live.widget import PREVIEW_SECONDS, LiveWidget
-from figures._output import checked_alt, picture_of, stacked
+from figures._live.widget import LiveWidget
+from figures._output import checked_alt, picture_of, png, stacked
 from figures._panel import Panel, check_controls
 from figures._viewer.camera import Camera
+from figures._viewer.packing import packed
 from figures._viewer.palette import Colours
 from figures._viewer.scene import Options
 from physics import Recording, World
 from physics._support import checks
 
+_PREVIEW_SECONDS = 5.0
 _ARROWS = {"ArrowLeft": "←", "ArrowUp": "↑", "ArrowDown": "↓", "ArrowRight": "→"}
 _NAMED_KEYS = (*_ARROWS, "Space", "Enter")
 
@@ -112,12 +114,21 @@ class LiveView(Panel):
 
     def _picture(self) -> Image.Image:
         has_energy = self._session.has_energy
-        scene = self._session.preview(max(self._time, PREVIEW_SECONDS if has_energy else 0))
+        scene = self._session.preview(max(self._time, _PREVIEW_SECONDS if has_energy else 0))
         marks = [] if self._time else self._simulation.marks()
         figures = [marked_figure(scene, marks)]
         if has_energy:
             figures.append(energy_figure(scene.panes[0].run))
         return stacked([picture_of(figure) for figure in figures])
+
+    def _recorded(self) -> tuple[bytes, bytes]:
+        """A packed scene and a PNG, either of which may be empty, for a page with no kernel."""
+        if not self._session.program.is_only_a_world:  # Without its program, a run would mislead.
+            return b"", png(self._picture())
+        scene = self._session.preview(_PREVIEW_SECONDS)
+        if not self._session.has_energy:
+            return packed(scene), b""
+        return packed(scene), png(picture_of(energy_figure(scene.panes[0].run)))
 
     def close(self) -> None:
         """End the view, and free its memory. The world stays as it is."""

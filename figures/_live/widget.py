@@ -8,14 +8,11 @@ import anywidget
 import traitlets
 
 from figures._live.cells import cells
-from figures._live.preview import energy_figure
 from figures._live.session import Request, Session
-from figures._output import picture_of, png
-from figures._viewer.packing import pack, packed
+from figures._viewer.packing import pack
 from figures._viewer.scripts import STYLE, bundle
 
 _SCRIPTS = Path(__file__).parent / "js"
-PREVIEW_SECONDS = 5.0
 
 
 class LiveWidget(anywidget.AnyWidget):
@@ -54,9 +51,3 @@ class LiveWidget(anywidget.AnyWidget):
             else:
                 reply = self.session.answer(Request(**content["request"]))
         self.send({"id": content["id"]}, [pack(reply)])
-
-    def recorded(self) -> tuple[bytes, bytes]:
-        """A packed scene and a PNG of the plot, if there is one, for a page that has no kernel."""
-        scene = self.session.preview(PREVIEW_SECONDS)
-        plot = png(picture_of(energy_figure(scene.panes[0].run))) if self.has_energy else b""
-        return packed(scene), plot

@@ -42,7 +42,7 @@ def energy(ax: Axes, run: Recording) -> None:
     ax.plot(run.times, 100 * energies.potential / start, "--", label="potential")
     ax.plot(run.times, 100 * energies.kinetic / start, label="kinetic")
     ax.plot(run.times, 100 * energies.total / start, color=INK, label="total")
-    ax.set(xlim=(0, 5), ylim=(0, 125), xlabel="time (s)", ylabel="energy (% of start)")
+    ax.set(xlim=(0, 5), ylim=(0, 140), xlabel="time (s)", ylabel="energy (% of start)")
     ax.legend(loc="upper right", ncols=3)
 
 
