@@ -2,16 +2,21 @@
 
 from figures import colours
 from figures._controls import Choice, Slider, Toggle
+from figures._diagram.handles import AngleHandle, Handle, PoseHandle, RotationHandle
 from figures._explore import explore
 from figures._export import export
-from figures._output import show
 from figures._play import experiment, play, still
+from figures._show import show
 from figures._style import subplots, use_style
 from figures._viewer.camera import Camera
 
 __all__ = [
+    "AngleHandle",
     "Camera",
     "Choice",
+    "Handle",
+    "PoseHandle",
+    "RotationHandle",
     "Slider",
     "Toggle",
     "colours",

@@ -2,9 +2,11 @@
 
 Most of matplotlib's time is spent on layout, ticks and their labels. So the plot caches a picture
 of its empty axes, and while they stay the same it paints only the data over it (blitting).
+Sketches are left to the browser where that is possible, and are sent before the rest is painted.
 """
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -15,6 +17,7 @@ from matplotlib.spines import Spine
 from matplotlib.text import Text
 from PIL import Image
 
+from figures._diagram.packing import browser_sketches, hidden, packed
 from figures._output import page_width, picture_of, pixels_of, quick_png
 from figures._plot_image import PlotImage
 from figures._style import subplots
@@ -27,6 +30,7 @@ class LivePlot:
         self._grid = (1, panels) if isinstance(panels, int) else panels
         self._options = options
         self.widget = PlotImage(alt=alt, layout={"max_width": "100%"})
+        self.widget.draw_whole = lambda: quick_png(self.still())
         self._reset()
 
     def _reset(self) -> None:
@@ -43,7 +47,11 @@ class LivePlot:
             ax.name == "rectilinear" for ax in self._figure.axes
         )
 
-    def redraw(self, draw: Callable[[Any], object]) -> None:
+    def redraw(
+        self,
+        draw: Callable[[Any], object],
+        place_handles: Callable[[list[Axes]], Sequence[dict[str, Any]]] = lambda axes: (),
+    ) -> None:
         """Call `draw` with empty axes, and send the result to the browser."""
         if self._is_plain():
             for ax in self._figure.axes:
@@ -52,16 +60,29 @@ class LivePlot:
         else:
             self._reset()
         draw(self._axes)
-        if self._is_plain():
-            self._paint_over_background()
-        else:
-            self._canvas.draw()
+        handles = place_handles(self._figure.axes)
+        sketches = browser_sketches(self._figure, fixed_too=bool(handles))
+        with hidden(sketches):
+            if self._is_plain():
+                contents = [artist for ax in self._figure.axes for artist in _contents(ax)]
+                self._show_background(contents)
+            else:
+                contents = []
+                self._canvas.draw()
+            self._send_scene(packed(self._figure, sketches, handles))
+            for artist in contents:
+                self._figure.draw_artist(artist)
         picture = pixels_of(self._canvas)
         self.widget.layout.width = f"{page_width(picture)}px"
         self.widget.value = quick_png(picture)
 
-    def _paint_over_background(self) -> None:
-        contents = [artist for ax in self._figure.axes for artist in _contents(ax)]
+    def _send_scene(self, scene: bytes) -> None:
+        if scene != self.widget.scene:
+            self.widget.scene = scene
+            # This waits for the thread that sends messages, which painting would slow down.
+            sys.stdout.flush()
+
+    def _show_background(self, contents: list[Artist]) -> None:
         if [_background_key(ax) for ax in self._figure.axes] == self._background_keys:
             self._canvas.restore_region(self._background)
         else:
@@ -71,8 +92,6 @@ class LivePlot:
             ]  # as the layout left them
         for title, place in zip(self._titles(), self._title_places, strict=True):
             title.set_position(place)
-        for artist in contents:
-            self._figure.draw_artist(artist)
 
     def _draw_background(self, contents: list[Artist]) -> None:
         # The layout must see the titles and legends that the background leaves out.

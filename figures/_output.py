@@ -136,8 +136,3 @@ def publish(bundle: Bundle, caption: str | None) -> None:
     if caption:
         quoted = "> " + " ".join(caption.split())
         ipython.display({"text/markdown": quoted, "text/plain": caption}, raw=True)
-
-
-def show(figure: Figure, *, alt: str, caption: str | None = None) -> None:
-    """Display a figure. `alt` says what it shows; `caption` (Markdown) says what to look for."""
-    publish(still_bundle(picture_of(figure), checked_alt(alt)), caption)

@@ -10,6 +10,7 @@ import ipywidgets
 from PIL import Image
 
 from figures._controls import Control
+from figures._diagram.handles import Draggable
 from figures._output import (
     Bundle,
     checked_alt,
@@ -53,11 +54,17 @@ class Panel:
         _check(controls)
         self._controls, self._views, self._update, self._still = controls, views, update, still
         self._alt, self._caption = checked_alt(alt), caption
-        letters = max((len(control.label) for control in controls), default=0)
-        self._inputs = {control.name: _labelled_widget(control, letters) for control in controls}
+        above = [control for control in controls if not isinstance(control, Draggable)]
+        letters = max((len(control.label) for control in above), default=0)
+        self._inputs = {
+            c.name: self._connected(c) if isinstance(c, Draggable) else _labelled_widget(c, letters)
+            for c in controls
+        }
         self._problem = ""
         self._message = ipywidgets.HTML(layout={"display": "none"})
-        row = ipywidgets.Box(list(self._inputs.values()), layout={"flex_flow": "row wrap"})
+        row = ipywidgets.Box(
+            [self._inputs[c.name] for c in above], layout={"flex_flow": "row wrap"}
+        )
         width = f"{SIZE[0] * PAGE_DPI + 8:.0f}px"
         styles = ipywidgets.HTML(_STYLES, layout={"display": "none"})
         parts = [row, self._message, *views, styles]
@@ -68,6 +75,12 @@ class Panel:
         for widget in self._inputs.values():
             # The browser holds back further moves until this returns, so none go stale in a queue.
             widget.observe(lambda change: self._refresh(), "value")
+
+    def _connected(self, handle: Draggable) -> Any:
+        """The handle's setting, linked to the view in which the reader drags it."""
+        raise TypeError(
+            f"{handle.name!r} is a handle, which works only in explore; use a Slider here"
+        )
 
     def _settings(self) -> dict[str, Any]:
         return {name: widget.value for name, widget in self._inputs.items()}
@@ -129,7 +142,9 @@ class Panel:
 def _check(controls: Sequence[Control]) -> None:
     for control in controls:
         if not isinstance(control, Control):
-            raise TypeError(f"each control must be a Slider, Choice or Toggle, not {control!r}")
+            raise TypeError(
+                f"each control must be a Slider, Choice, Toggle or handle, not {control!r}"
+            )
     names = [control.name for control in controls]
     if len(set(names)) < len(names):
         raise ValueError(f"each control needs a name of its own, but the names are {names}")

@@ -48,7 +48,7 @@ class Outcome:
 
 
 class ParameterSweep:
-    """The widget with this id: a panel, or a single player, which has no controls."""
+    """The widget with this id: a panel, or a single player or sketch, which has no controls."""
 
     def __init__(self, model_id: str) -> None:
         self._panel: Panel | None = PANELS.get(model_id)
@@ -87,7 +87,9 @@ class ParameterSweep:
         if self._panel and self._panel._problem:
             return Outcome(problem=self._panel._problem)
         scenes = [view.whole_scene() for view in self._views if isinstance(view, PlayerWidget)]
-        plots = [view.value for view in self._views if isinstance(view, PlotImage)]
+        # A sketch from `show` is in no panel, and its still is the whole of it.
+        views = self._views if self._panel else []
+        plots = [view.whole_picture() for view in views if isinstance(view, PlotImage)]
         return Outcome(scene=b"".join(scenes), plot=b"".join(plots))
 
 

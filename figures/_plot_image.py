@@ -1,31 +1,24 @@
-"""The widget that shows a live plot. It has alt text, which the image of ipywidgets lacks."""
+"""The widget that shows a live plot or a diagram. Unlike ipywidgets' image, it has alt text."""
+
+from collections.abc import Callable
 
 import anywidget
 import traitlets
 
+from figures._diagram.scripts import SCRIPT, STYLE
+
 
 class PlotImage(anywidget.AnyWidget):
-    _esm = """
-    export default {
-      render({ model, el }) {
-        const image = Object.assign(new Image(), { className: "widget-image" });
-        image.alt = model.get("alt");
-        image.style.cssText = "display: block; width: 100%; margin: 0";
-        const load = () => {
-          URL.revokeObjectURL(image.src);
-          if (!model.get("value")?.byteLength) return;
-          image.src = URL.createObjectURL(new Blob([model.get("value")], { type: "image/png" }));
-          if (!image.parentNode) el.append(image); // With no picture, it would look broken.
-        };
-        model.on("change:value", load);
-        load();
-        return () => {
-          model.off("change:value", load);
-          URL.revokeObjectURL(image.src);
-        };
-      },
-    };
-    """
+    _esm = SCRIPT
+    _css = STYLE
 
-    value = traitlets.Bytes().tag(sync=True)  # a PNG
+    value = traitlets.Bytes().tag(sync=True)  # a PNG of all that is not in the scene
+    scene = traitlets.Bytes().tag(sync=True)  # the sketches and handles that the browser draws
+    handle_values = traitlets.Dict().tag(sync=True)  # a list of numbers for each handle's name
     alt = traitlets.Unicode().tag(sync=True)
+
+    # Makes a PNG that has the sketches too, for a page that cannot draw them.
+    draw_whole: Callable[[], bytes] | None = None
+
+    def whole_picture(self) -> bytes:
+        return self.draw_whole() if self.scene and self.draw_whole else self.value

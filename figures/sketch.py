@@ -1,30 +1,31 @@
 """Three-dimensional diagrams on ordinary axes, in parallel projection with y up.
 
 They redraw several times faster than matplotlib's 3D axes, and nearer things hide further ones.
+In a notebook the reader can orbit them.
 """
 
+import contextlib
 import itertools
 import math
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
-from matplotlib.colors import to_rgb
-from matplotlib.path import Path
+from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike, NDArray
 
-from figures.colours import BLUE, GREEN, GREY, INK, PALE, RED, SKY
+from figures._diagram import primitives
+from figures._diagram.painter import Painter
+from figures._diagram.primitives import Array, arc_points, as_points
+from figures.colours import BLUE, GREEN, INK, PALE, RED, SKY
 from physics.maths import Pose, Vec3
 from physics.maths.vector import ZERO, VectorLike, as_direction, perpendicular
 
 __all__ = ["AXIS_COLOURS", "Sketch", "tint"]
 
 AXIS_COLOURS = (RED, GREEN, BLUE)
-_LIGHT = Vec3(0.3, 0.85, 0.45).normalised()
 _ORIGIN = Pose()
 # Corner 4x + 2y + z is at the high end of each axis whose bit is 1.
 _BOX_CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
@@ -37,45 +38,15 @@ def tint(colour: Any, strength: float) -> tuple[float, float, float]:
     return red, green, blue
 
 
-class _Primitive(NamedTuple):
-    order: tuple[int, float]  # layer, then nearness
-    path: Path
-    edge: Any
-    width: float
-    fill: tuple[float, ...] | None = None
-    dashed: bool = False
-
-
-class _Painter(Artist):
-    """Paints primitives from back to front. An artist for each would be too slow for a slider."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.primitives: list[_Primitive] = []
-        self.set_zorder(2)
-        self.set_in_layout(False)
-
-    def draw(self, renderer: RendererBase) -> None:
-        if not self.get_visible():
-            return
-        pen, transform = renderer.new_gc(), self.get_transform().frozen()
-        pen.set_clip_rectangle(self.get_clip_box())
-        pen.set_snap(False)
-        for primitive in sorted(self.primitives, key=lambda primitive: primitive.order):
-            pen.set_foreground(primitive.edge)
-            pen.set_linewidth(primitive.width)
-            pen.set_capstyle("butt" if primitive.dashed else "round")
-            pen.set_dashes(0, [3.5, 2.5] if primitive.dashed else None)
-            renderer.draw_path(pen, primitive.path, transform, primitive.fill)  # type: ignore[arg-type]
-        pen.restore()
-
-
 class Sketch:
     """A view of the space within `reach` of `centre`, drawn on `ax`.
 
     The eye is `azimuth` radians round from +z towards +x, and `elevation` above the horizon. The
     view is `aspect` times as wide as it is high. Primitives are sorted by their mean depth;
     where that is not enough, a higher `layer` is always painted over a lower one.
+
+    The reader can orbit it about `centre`, unless it is flat (both angles are zero), `orbit` is
+    False, or it holds drawing that is right for one view only: see `project`.
     """
 
     def __init__(
@@ -87,35 +58,46 @@ class Sketch:
         aspect: float = 1.0,
         azimuth: float = 0.6,
         elevation: float = 0.4,
+        orbit: bool = True,
     ) -> None:
         if not (0 < reach < math.inf and 0 < aspect < math.inf):
             raise ValueError(f"reach and aspect must be positive, not {reach} and {aspect}")
-        right = Vec3(math.cos(azimuth), 0.0, -math.sin(azimuth))
-        level = Vec3(math.sin(azimuth), 0.0, math.cos(azimuth))
-        self._eye = level * math.cos(elevation) + (0, math.sin(elevation), 0)
-        self._view = np.array([right, self._eye.cross(right), self._eye]).T
-        self.ax, self._reach, self._painter = ax, reach, _Painter()
-        x, y = self.project(centre)
+        middle = Vec3(*as_points(centre).tolist())
+        self.ax, self._painter = ax, Painter(middle, reach, float(azimuth), float(elevation))
+        self._painter.may_orbit &= bool(orbit)
+        self._facing: tuple[tuple[Array, bool], ...] = ()
+        x, y = self._projected(centre)
         ax.set(xlim=(x - reach * aspect, x + reach * aspect), ylim=(y - reach, y + reach))
         ax.set_aspect("equal", anchor="N")  # Centred, the layout leaves a title too little room.
         ax.set_axis_off()
         ax.add_artist(self._painter)
 
     def project(self, points: ArrayLike) -> NDArray[Any]:
-        """Where points fall on `ax`, for drawing on it directly."""
-        return self._to_view_space(points)[..., :2]
+        """Where points fall on `ax`, for drawing on it directly. The sketch then cannot orbit."""
+        self._painter.may_orbit = False
+        return self._projected(points)
 
-    def _to_view_space(self, points: ArrayLike) -> NDArray[Any]:
-        """Rightwards, upwards and towards the eye."""
-        array = np.asarray(points, dtype=float)
-        if array.shape[-1:] != (3,):
-            raise ValueError(f"each point must have 3 numbers, but the shape is {array.shape}")
-        return np.asarray(array @ self._view)
+    def _projected(self, points: ArrayLike) -> Array:
+        return np.asarray(as_points(points) @ self._painter.view)[..., :2]
 
-    def _add(self, seen: NDArray[Any], layer: int, *style: Any, **options: Any) -> None:
-        order = (layer, float(seen[:, 2].mean()))
-        outline = np.vstack([seen, seen[:1]]) if options.get("fill") else seen
-        self._painter.primitives.append(_Primitive(order, Path(outline[:, :2]), *style, **options))
+    def _add(self, kind: Any, points: ArrayLike, layer: int, *style: Any, **options: Any) -> None:
+        rows = as_points(points).reshape(-1, 3)
+        self._painter.primitives.append(kind(rows, float(layer), self._facing, *style, **options))
+
+    @contextlib.contextmanager
+    def facing(self, normal: VectorLike, *, away: bool = False) -> Iterator[None]:
+        """What is drawn in this `with` block shows only while `normal` points towards the eye.
+
+        With `away=True` it shows in every other view.
+        """
+        if np.shape(normal) != (3,):
+            raise ValueError(f"normal must be 3 numbers, such as (0, 1, 0), not {normal!r}")
+        outer = self._facing
+        self._facing = (*outer, (as_points(normal), not away))
+        try:
+            yield
+        finally:
+            self._facing = outer
 
     def line(
         self,
@@ -125,17 +107,23 @@ class Sketch:
         width: float = 1.4,
         dashed: bool = False,
         layer: int = 0,
+        normals: ArrayLike | None = None,
     ) -> None:
-        """A line through two or more points. `width` is in printer's points."""
-        seen = self._to_view_space(points)
-        if dashed:  # Kept whole, or the pattern would restart in each segment.
-            self._add(seen, layer, colour, width, dashed=True)
-            return
-        if len(seen) == 2:
-            seen = np.linspace(seen[0], seen[1], 9)
-        stride = max(1, len(seen) // 24)
-        for first in range(0, len(seen) - 1, stride):
-            self._add(seen[first : first + stride + 1], layer, colour, width)
+        """A line through two or more points. `width` is in printer's points.
+
+        For a line on a curved surface, give the surface's normal at each point in `normals`. The
+        part on the far side is then hidden.
+        """
+        if normals is not None:
+            if np.shape(normals) != np.shape(points):
+                raise ValueError(
+                    f"normals must have the shape of points, {np.shape(points)}, "
+                    f"not {np.shape(normals)}"
+                )
+            normals = as_points(normals)
+        # A dashed line is kept whole, or the pattern would restart in each piece.
+        style = to_rgba(colour), float(width), bool(dashed), not dashed
+        self._add(primitives.Line, points, layer, *style, normals=normals)
 
     def arrow(
         self,
@@ -148,33 +136,16 @@ class Sketch:
         layer: int = 0,
     ) -> None:
         """An arrow, with its label beyond the tip."""
-        self._line_with_arrowhead(np.array([start, end], dtype=float), colour, width, layer)
-        along = self.project(end) - self.project(start)
-        length = math.hypot(*along)
+        self._arrow([start, end], colour, width, layer)
         if label:
+            along = self._projected(end) - self._projected(start)
+            length = math.hypot(*along)
             right, up = along / length if length else (0, 1)
-            self.label(end, label, colour=colour, offset=(10 * right, 10 * up))
+            self._label([start, end], label, colour, (10 * right, 10 * up))
 
-    def _line_with_arrowhead(
-        self, points: NDArray[Any], colour: Any, width: float, layer: int
-    ) -> None:
-        seen = self._to_view_space(points)
-        if (length := np.linalg.norm(np.diff(seen[:, :2], axis=0), axis=1).sum()) < 1e-12:
-            return
-        size = min(0.075 * self._reach, 0.6 * length)
-        clear = np.flatnonzero(np.linalg.norm(seen[:, :2] - seen[-1, :2], axis=1) >= size)
-        last = clear[-1] if len(clear) else 0
-        back = (seen[last] - seen[-1]) * size / max(math.dist(seen[last, :2], seen[-1, :2]), 1e-12)
-        side = 0.36 * np.array([-back[1], back[0], 0])
-        neck = seen[-1] + back
-        self.line(
-            np.vstack([points[: last + 1], self._view @ neck]),
-            colour=colour,
-            width=width,
-            layer=layer,
-        )
-        head = np.array([seen[-1], neck + side, neck - side])
-        self._add(head, layer, colour, 0.5, fill=to_rgb(colour))
+    def _arrow(self, points: Any, colour: Any, width: float, layer: int) -> None:
+        head = 0.075 * float(self._painter.reach)
+        self._add(primitives.Arrow, points, layer, to_rgba(colour), float(width), head)
 
     def arc(
         self,
@@ -188,12 +159,12 @@ class Sketch:
         layer: int = 0,
     ) -> None:
         """A curved arrow from the point `start`, by `angle` about an `axis` through `centre`."""
-        self._line_with_arrowhead(_arc_points(centre, axis, start, angle), colour, width, layer)
+        self._arrow(arc_points(centre, axis, start, angle), colour, width, layer)
 
     def circle(self, centre: VectorLike, axis: VectorLike, radius: float, **style: Any) -> None:
         """A circle perpendicular to `axis`. The options are those of `line`."""
         start = perpendicular(as_direction("axis", axis)) * radius + centre
-        self.line(_arc_points(centre, axis, start, math.tau), **style)
+        self.line(arc_points(centre, axis, start, math.tau), **style)
 
     def label(
         self,
@@ -204,23 +175,31 @@ class Sketch:
         offset: tuple[float, float] = (0, 0),
     ) -> None:
         """Text over all else, centred `offset` printer's points right of and above a point."""
-        self.ax.annotate(
+        self._label([point], text, colour, offset)
+
+    def _label(self, points: Any, text: str, colour: Any, offset: tuple[float, float]) -> None:
+        shift = float(offset[0]), float(offset[1])
+        self._add(primitives.Label, points, 0, str(text), to_rgba(colour), shift)
+        if not self._painter.shows(self._painter.primitives[-1]):
+            return
+        annotation = self.ax.annotate(
             text,
-            tuple(self.project(point)),
+            tuple(self._projected(points[-1])),
             offset,
             textcoords="offset points",
             ha="center",
             va="center",
             color=colour,
             path_effects=[withStroke(linewidth=2.5, foreground="white")],
-        ).set_in_layout(False)
+        )
+        annotation.set_in_layout(False)
+        self._painter.annotations.append(annotation)
 
     def dots(
         self, points: ArrayLike, *, colour: Any = INK, size: float = 6, layer: int = 1
     ) -> None:
         """One point or many. `size` is a dot's width in printer's points."""
-        for seen in self._to_view_space(points).reshape(-1, 3):
-            self._add(np.array([seen, seen + 1e-4 * self._reach]), layer, colour, size)
+        self._add(primitives.Dots, points, layer, to_rgba(colour), float(size))
 
     def polygon(
         self,
@@ -232,13 +211,10 @@ class Sketch:
         layer: int = 0,
     ) -> None:
         """A flat face, shaded by its slope. `edge=None` leaves out the outline."""
-        points = np.asarray(corners, dtype=float)
-        a, b, c = (Vec3(*corner) for corner in points[:3].tolist())
-        normal = (b - a).cross(c - a)
-        facing = math.copysign(1, normal.dot(self._eye)) * normal.dot(_LIGHT)
-        light = 0.86 + 0.14 * facing / (normal.length() or 1)
-        fill = (*(light * part for part in to_rgb(colour)), opacity)
-        self._add(self._to_view_space(points), layer, edge or colour, 0.7 if edge else 0, fill=fill)
+        if len(points := as_points(corners)) < 3:
+            raise ValueError(f"corners must hold at least 3 points, not {len(points)}")
+        outline = to_rgba(edge) if edge else None
+        self._add(primitives.Face, points, layer, _fill(colour, opacity), outline)
 
     def solid(
         self,
@@ -248,23 +224,22 @@ class Sketch:
         **style: Any,
     ) -> None:
         """Faces, given as indices of `vertices`. The options are those of `polygon`."""
-        placed = np.asarray(vertices) @ np.array(pose.orientation.to_matrix()).T + tuple(
-            pose.position
-        )
+        placed = _placed(vertices, pose)
         for face in faces:
             self.polygon(placed[list(face)], **style)
 
     def box(self, size: VectorLike, pose: Pose = _ORIGIN, **style: Any) -> None:
         """A box with these full side lengths. The options are those of `polygon`."""
         corners = _BOX_CORNERS * tuple(size)
-        towards_eye = pose.orientation.conjugate().rotate(self._eye)
+        if style.get("opacity", 1) < 1:
+            self.solid(corners, _BOX_FACES, pose, **style)
+            return
         # Sorting by depth can put a narrow hidden face in front of a long one, so leave those out.
-        faces = [
-            face
-            for face in _BOX_FACES
-            if style.get("opacity", 1) < 1 or towards_eye.dot(corners[list(face)].sum(axis=0)) > 0
-        ]
-        self.solid(corners, faces, pose, **style)
+        faces = np.array(_BOX_FACES)
+        normals = _placed(corners[faces].sum(axis=1), Pose(orientation=pose.orientation))
+        for face, normal in zip(_placed(corners, pose)[faces], normals, strict=True):
+            with self.facing(normal):
+                self.polygon(face, **style)
 
     def ball(
         self,
@@ -276,11 +251,26 @@ class Sketch:
         layer: int = 0,
     ) -> None:
         """A sphere, as its outline and the near half of its equator."""
-        right = self._view[:, 0] * radius
-        rim = self._to_view_space(_arc_points(centre, self._eye, right + tuple(centre), math.tau))
-        self._add(rim, layer, INK, 0.7, fill=(*to_rgb(colour), opacity))
-        equator = _arc_points(centre, (0, 1, 0), tuple(centre) - right, math.pi)
-        self._add(self._to_view_space(equator), layer, GREY, 0.6)
+        self._add(primitives.Ball, centre, layer, _fill(colour, opacity), float(radius))
+
+    def silhouette(
+        self,
+        points: ArrayLike,
+        *,
+        radius: float = 0.0,
+        colour: Any = SKY,
+        opacity: float = 1.0,
+        edge: Any = INK,
+        width: float = 0.8,
+        layer: int = -8,
+    ) -> None:
+        """The outline of the points' convex hull, grown by `radius`. By default it lies behind."""
+        if not 0 <= radius < math.inf:
+            raise ValueError(f"radius must be finite and not negative, not {radius}")
+        if not np.size(points):
+            raise ValueError("points must hold at least one point")
+        style = _fill(colour, opacity), to_rgba(edge or colour), float(width) if edge else 0.0
+        self._add(primitives.Silhouette, points, layer, *style, float(radius))
 
     def axes(
         self,
@@ -301,15 +291,14 @@ class Sketch:
         count = int(reach / spacing + 1e-9)
         for at in np.arange(-count, count + 1) * spacing:
             for ends in ([(at, -reach), (at, reach)], [(-reach, at), (reach, at)]):
-                self._add(self._to_view_space([(x, height, z) for x, z in ends]), -9, PALE, 1.0)
+                line = [(x, height, z) for x, z in ends]
+                self._add(primitives.Line, line, -9, to_rgba(PALE), 1.0, split=False)
 
 
-def _arc_points(
-    centre: VectorLike, axis: VectorLike, start: VectorLike, angle: float
-) -> NDArray[Any]:
-    """Points on the path of `start` as it rotates about the axis."""
-    unit, arm = np.array(as_direction("axis", axis)), np.subtract(tuple(start), tuple(centre))
-    along = unit * (unit @ arm)
-    angles = np.linspace(0, angle, 73)[:, None]
-    around = np.cos(angles) * (arm - along) + np.sin(angles) * np.cross(unit, arm)
-    return np.asarray(around + along + tuple(centre))
+def _fill(colour: Any, opacity: float) -> primitives.Colour:
+    return (*to_rgb(colour), opacity)
+
+
+def _placed(vertices: ArrayLike, pose: Pose) -> Array:
+    rotation = np.array(pose.orientation.to_matrix())
+    return np.asarray(np.asarray(vertices) @ rotation.T + tuple(pose.position))

@@ -19,9 +19,18 @@ from physics.geometry.shapes.basic import Shape
 _CHOICES = ("1: the deepest", "2: the farthest from it", "3: widest one way", "4: and the other")
 
 
+def _table(sketch: Sketch, table: Box, at: Pose) -> None:
+    """From below it is in front of what stands on it, and so it is see-through."""
+    up = at.orientation.rotate(Y)
+    with sketch.facing(up):
+        sketch.box(table.size, at, colour=FILL_A, layer=-3)
+    with sketch.facing(up, away=True):
+        sketch.box(table.size, at, colour=FILL_A, opacity=0.3, layer=-1)
+
+
 def _on_a_table(sketch: Sketch, table: Box, at: Pose, shape: Shape, pose: Pose) -> None:
     """A see-through shape on a solid box, with the engine's points of contact."""
-    sketch.box(table.size, at, colour=FILL_A, layer=-3)
+    _table(sketch, table, at)
     style: dict[str, Any] = {"colour": FILL_B, "opacity": 0.3, "layer": -2}
     if isinstance(shape, Sphere):
         sketch.ball(pose.position, shape.radius, **style)
@@ -130,7 +139,7 @@ def clipping(
         panels[0], reach=0.8, aspect=1.1, centre=(0, 0.05, 0), azimuth=0.2, elevation=0.6
     )
     table, at, crate, pose = boxes
-    sketch.box(table.size, at, colour=FILL_A, layer=-3)
+    _table(sketch, table, at)
     sketch.box(crate.size, pose, colour=FILL_B, opacity=0.15, edge=GREY, layer=-2)
     ax = panels[1]
     _top_view(ax, steps[0].reference if steps else [])

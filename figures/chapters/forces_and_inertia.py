@@ -25,19 +25,14 @@ def _flat(ax: Axes, **frame: Any) -> Sketch:
     return Sketch(ax, **frame, azimuth=0, elevation=0)
 
 
-def _towards_eye(sketch: Sketch) -> Vec3:
-    rightwards, upwards = sketch.project(np.eye(3)).T
-    return Vec3(*rightwards).cross(upwards)
-
-
 def _handle(sketch: Sketch, handle: Compound, q: Quat) -> None:
     """The bar and the stem below it, rotated about their centre of mass."""
-    bar_is_nearer = q.rotate(Y).dot(_towards_eye(sketch)) > 0
-    layers = (1, 0) if bar_is_nearer else (0, 1)
-    for (part, pose), colour, layer in zip(handle.parts, (SKY, ORANGE), layers, strict=True):
-        assert isinstance(part, Box)
-        centre = q.rotate(pose.position - handle.centre_of_mass)
-        sketch.box(part.size, Pose(centre, q), colour=colour, layer=layer)
+    for stem_is_nearer, layers in ((False, (1, 0)), (True, (0, 1))):
+        for (part, pose), colour, layer in zip(handle.parts, (SKY, ORANGE), layers, strict=True):
+            assert isinstance(part, Box)
+            centre = q.rotate(pose.position - handle.centre_of_mass)
+            with sketch.facing(q.rotate(Y), away=stem_is_nearer):
+                sketch.box(part.size, Pose(centre, q), colour=colour, layer=layer)
 
 
 def flip(handle: Compound, times: Array, orientations: Sequence[Quat]) -> Figure:
@@ -108,9 +103,11 @@ def three_moments(size: Vec3, inertia: Mat3) -> Figure:
     for index, (ax, axis) in enumerate(zip(panels, (X, Y, Z), strict=True)):
         sketch, colour = Sketch(ax, reach=2.1, aspect=1.15), AXIS_COLOURS[index]
         face = axis * size[index] / 2
-        sketch.line([-face, -face - axis * 1.5], colour=colour, width=2.4, layer=-1)
         sketch.box(size, colour=tint(SKY, 0.4))
-        sketch.arrow(face, face + axis * 1.1, colour=colour, width=2.4, layer=1)
+        for away, layer in ((False, 1), (True, -1)):
+            with sketch.facing(axis, away=away):
+                sketch.line([-face, -face - axis * 1.5], colour=colour, width=2.4, layer=-layer)
+                sketch.arrow(face, face + axis * 1.1, colour=colour, width=2.4, layer=layer)
         moment = inertia[index][index]
         ax.set_title(f"$I_{'xyz'[index]}$ = {moment:g} kg m²", loc="center")
     return figure
@@ -166,7 +163,7 @@ def tumbling(
     """The handle at one moment, and its spin in its own frame throughout."""
     left, right = panels
     frame = int(np.abs(times - now).argmin())
-    sketch, axis = Sketch(left, reach=0.085), Vec3(*own_spins[0]).normalised()
+    sketch, axis = Sketch(left, reach=0.085), orientations[0].rotate(own_spins[0]).normalised()
     sketch.line([-0.11 * axis, 0.11 * axis], colour=GREY, dashed=True, width=0.9, layer=-1)
     _handle(sketch, handle, orientations[frame])
     for name, spin, colour, dashes in zip("xyz", own_spins.T, AXIS_COLOURS, _DASHES, strict=True):
@@ -176,38 +173,76 @@ def tumbling(
     right.legend(loc="lower left", ncols=3)
 
 
+def launched(
+    panels: Array,
+    handle: Compound,
+    grip: Quat,
+    times: Array,
+    orientations: Sequence[Quat],
+    own_spins: Array,
+    *,
+    now: float,
+) -> None:
+    """The handle as it is held at the start, and then `tumbling`. The run is relative to `grip`."""
+    sketch = Sketch(panels[0], reach=0.095)
+    sketch.line([-0.11 * Y, 0.11 * Y], colour=GREY, dashed=True, width=0.9, layer=-1)
+    _handle(sketch, handle, grip)
+    tumbling(panels[1:], handle, times, [grip * q for q in orientations], own_spins, now=now)
+    panels[0].set_title("at the start", loc="center")
+    panels[1].set_title(f"at {now:.2f} s", loc="center")
+
+
+def _equal_energy(inverse_moments: Array, level: float) -> list[Array]:
+    """The two closed curves on the unit sphere on which the sum of L² / I is `level`.
+
+    They go round x or z, whichever the level is nearer to. Seen along it, each is an ellipse.
+    """
+    pole = 0 if level > inverse_moments[1] else 2
+    others = [axis for axis in range(3) if axis != pole]
+    radii = np.sqrt(
+        (level - inverse_moments[pole]) / (inverse_moments[others] - inverse_moments[pole])
+    )
+    angles = np.linspace(0, math.tau, 241)
+    ellipse = radii * np.column_stack([np.cos(angles), np.sin(angles)])
+    height = np.sqrt(np.maximum(1 - (ellipse**2).sum(axis=1), 0))
+    return [np.insert(ellipse, pole, side * height, axis=1) for side in (1, -1)]
+
+
 def momentum_globe(inertia: Mat3, own_spins: Array) -> Figure:
     """Curves of equal energy on the sphere of angular momenta, with one run among them."""
     figure, ax = subplots(size=(7.5, 3.1))
     sketch = Sketch(ax, reach=1.2, centre=0.22 * Y, aspect=2.2, azimuth=0.95, elevation=0.7)
-    eye = _towards_eye(sketch)
-    moments, across = np.diag(inertia), np.linspace(-1, 1, 400)
-    right, up = np.meshgrid(across, across)
-    depth = np.ma.sqrt(1 - right**2 - up**2)
-    to_world = np.vstack([sketch.project(np.eye(3)).T, eye])
-    energy = sum(
-        (right * a + up * b + depth * c) ** 2 / moment
-        for (a, b, c), moment in zip(to_world.T, moments, strict=True)
-    )
+    moments = np.diag(inertia)
     high, middle, low = 1 / moments
     shares = np.array([0.06, 0.25, 0.5, 0.77])
-    levels = [*(low + (middle - low) * shares), middle, *(high + (middle - high) * shares[::-1])]
-    ax.contour(right, up, energy, levels, colors=GREY, linewidths=0.8, zorder=1)
-    sketch.circle(ZERO, eye, 1, width=1.0)
+    for level in [*(low + (middle - low) * shares), middle, *(high + (middle - high) * shares)]:
+        for curve in _equal_energy(1 / moments, level):
+            sketch.line(curve, colour=GREY, width=0.8, layer=-2, normals=curve)
+    sketch.silhouette(ZERO, radius=1, opacity=0, width=1.0, layer=-1)
     path = own_spins * moments / np.linalg.norm(own_spins[0] * moments)
-    seen = np.where((path @ np.array(eye) > 0)[:, None], sketch.project(path), np.nan)
-    ax.plot(*seen.T, color=ORANGE, linewidth=2.6)
+    sketch.line(path, colour=ORANGE, width=2.6, normals=path)
     for name, axis, colour in zip("xyz", (X, Y, Z), AXIS_COLOURS, strict=True):
-        sketch.dots(axis, colour=colour)
-        sketch.arrow(axis, axis * 1.6, name, colour=colour, layer=1)
+        with sketch.facing(axis):
+            sketch.dots(axis, colour=colour)
+            sketch.arrow(axis, axis * 1.6, name, colour=colour, layer=1)
+        with sketch.facing(axis, away=True):
+            sketch.arrow(axis, axis * 1.6, name, colour=tint(colour, 0.4), layer=-3)
     return figure
 
 
-def pushed(panels: Array, centred: Recording, run: Recording, *, mass: float) -> None:
-    """Two pushed crates every second and a half, and the energy of each."""
+def pushed(
+    panels: Array, centred: Recording, run: Recording, *, mass: float, at: Vec3 | None = None
+) -> None:
+    """Two pushed crates every second and a half, and the energy of each.
+
+    The lower crate starts at the origin, and is pushed `at` this point.
+    """
     left, right = panels
-    sketch = _flat(left, reach=2.45, centre=(3, 0, 0), aspect=1.75)
-    for each, height, colour in ((centred, 1.2, GREY), (run, -1.2, SKY)):
+    sketch = _flat(left, reach=2.45, centre=(2.8, 1.2, 0), aspect=1.8)
+    if at is not None:
+        for point in (Vec3(-0.5, 2.4, 0.0), at):
+            sketch.arrow(point - X, point, width=2.2, layer=len(run.times))
+    for each, height, colour in ((centred, 2.4, GREY), (run, 0, SKY)):
         for frame in np.linspace(0, len(each.times) - 1, 5).astype(int):
             pose = Pose(each.positions[frame, 0] + (0, height, 0), each.orientations[frame, 0])
             sketch.box((1, 2, 3), pose, colour=tint(colour, 0.5), layer=int(frame))

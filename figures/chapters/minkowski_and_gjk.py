@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
-from scipy import spatial
 
 from figures._style import subplots
 from figures.colours import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, SKY
@@ -40,18 +39,15 @@ def silhouette(
     sketch: Sketch, points: ArrayLike, colour: Any, *, opacity: float = 0.45, edge: Any = INK
 ) -> None:
     """The outline of the points' hull, behind whatever else the sketch holds."""
-    seen = sketch.project(points)
-    x, y = seen[spatial.ConvexHull(seen).vertices].T
-    sketch.ax.fill(x, y, facecolor=(*tint(colour, 1), opacity), edgecolor=edge, linewidth=0.8)
+    sketch.silhouette(points, colour=colour, opacity=opacity, edge=edge)
 
 
 def _faceted(sketch: Sketch, hull: ConvexHull, pose: Pose, colour: Any) -> None:
     """The faces that look towards the eye."""
-    corners = placed(hull, pose)[hull.faces]
-    p, q, r = np.moveaxis(sketch.project(corners), 1, 0)
-    turning = (q - p)[:, 0] * (r - p)[:, 1] - (q - p)[:, 1] * (r - p)[:, 0]
-    for face in corners[turning > 0]:
-        sketch.polygon(face, colour=tint(colour, 0.5), edge=tint(colour, 0.95), layer=-1)
+    for face in placed(hull, pose)[hull.faces]:
+        p, q, r = (Vec3(*corner) for corner in face.tolist())
+        with sketch.facing((q - p).cross(r - p)):
+            sketch.polygon(face, colour=tint(colour, 0.5), edge=tint(colour, 0.95), layer=-1)
 
 
 def mark_origin(sketch: Sketch, offset: tuple[float, float] = (9, 8)) -> None:
@@ -181,17 +177,21 @@ def walk(panels: Sequence[Axes], pair: Pair, trace: Trace[GJKStep, Any], number:
     step, last = trace.steps[number - 1], number == len(trace.steps)
     gap = trace.result.distance
     verdict = (", the last: no gain" if gap else ", the last: enclosed") if last else ""
-    in_page = all(abs(each.support.z) < 1e-9 for each in trace.steps)
     title = f"question {number}{verdict}"
-    left = flat(panels[0], title, reach=1.35, aspect=1.15, centre=(0.25, 0.6, 0))
+    # A tilted shape is seen from a little to one side, and the reader can orbit it.
+    is_tilted = any(pose.orientation.x or pose.orientation.y for pose in (pair[1], pair[3]))
+    view: dict[str, Any] = {"azimuth": 0.2 * is_tilted, "elevation": 0.15 * is_tilted}
+    panels[0].set_title(title, loc="center")
+    left = Sketch(panels[0], reach=1.35, aspect=1.15, centre=(0.25, 0.6, 0), **view)
     difference = geometry.minkowski_difference(*pair)
     (x0, y0, _), (x1, y1, _) = difference.vertices.min(axis=0), difference.vertices.max(axis=0)
     title = f"nearest so far: {step.nearest.length():.3f} m"
     centre = ((x0 + x1) / 2, (y0 + y1) / 2 + 0.25, 0)
-    right = flat(panels[1], title, reach=1.35, aspect=1.55, centre=centre)
+    panels[1].set_title(title, loc="center")
+    right = Sketch(panels[1], reach=1.35, aspect=1.55, centre=centre, **view)
     shapes = (left, *pair[:2], SKY), (left, *pair[2:], ORANGE), (right, difference, _IDENTITY, GREY)
     for sketch, shape, pose, colour in shapes:
-        if in_page or sketch is right:
+        if not is_tilted or sketch is right:
             silhouette(
                 sketch, placed(shape, pose), colour, opacity=0.15 if sketch is right else 0.45
             )
@@ -215,7 +215,7 @@ def walk(panels: Sequence[Axes], pair: Pair, trace: Trace[GJKStep, Any], number:
     right.arrow(step.support, step.support + way * 0.35, colour=RED, layer=2)
     right.dots(step.support, colour=RED, layer=3)
     right.line([ZERO, step.nearest], layer=2)
-    if in_page:
+    if not is_tilted and abs(way.z) < 1e-9:
         plane_through(right, step.support, way, 4)
     mark_origin(right)
 

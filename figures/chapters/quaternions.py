@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from figures._diagram.handles import AngleHandle
 from figures._style import subplots
 from figures.chapters.aeroplane import NOSE, aeroplane
 from figures.colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
@@ -114,6 +115,28 @@ def gimbal(ax: Axes, angles: EulerAngles) -> None:
     aeroplane(sketch, inner.rotate)
 
 
+def gimbal_handles(start: EulerAngles) -> list[AngleHandle]:
+    """A knob on each ring of `gimbal`. Each ring carries the rings inside it."""
+    step = math.radians(5)
+    return [
+        AngleHandle("yaw", value=start.yaw, step=step, axis=Y, start=-1.6 * X, colour=GREEN),
+        AngleHandle(
+            "pitch",
+            value=start.pitch,
+            low=-math.pi / 2,
+            high=math.pi / 2,
+            step=step,
+            axis=X,
+            start=1.3 * NOSE,
+            parent="yaw",
+            colour=RED,
+        ),
+        AngleHandle(
+            "roll", value=start.roll, step=step, axis=Z, start=X, parent="pitch", colour=BLUE
+        ),
+    ]
+
+
 def axle_box(ax: Axes, axles: Sequence[Vec3]) -> None:
     """The box whose edges are the three axles."""
     sketch = Sketch(ax, reach=1.35, azimuth=0.55, elevation=0.3)
@@ -150,6 +173,28 @@ def two_planes() -> Figure:
         around.label(0.42 * _on_unit_circle(start + alpha / 2), r"$\alpha$")
     right.set_title("across the axis: onwards twice", loc="center")
     return figure
+
+
+def half_angle(panels: Sequence[Axes], q: Quat) -> None:
+    """An orientation with its axis and angle, beside its quaternion on the unit circle."""
+    vector_part = Vec3(q.x, q.y, q.z)
+    sine = vector_part.length()
+    half = math.atan2(sine, q.w)  # `to_axis_angle` would hide the difference between q and -q.
+    sketch = Sketch(panels[0], reach=1.5, aspect=1.15, azimuth=_SIDE_VIEW, elevation=0.5)
+    aeroplane(sketch, Quat().rotate, faint=True)
+    aeroplane(sketch, q.rotate)
+    if sine > 1e-9:
+        axis = vector_part / sine
+        sketch.arrow(-1.3 * axis, 1.3 * axis, r"$\mathbf{n}$", width=1.2)
+        sketch.arc(ZERO, axis, NOSE, 2 * half, colour=PURPLE)
+    panels[0].set_title(f"the aeroplane: θ = {math.degrees(2 * half):.0f}°", loc="center")
+
+    circle, tip = _unit_circle(panels[1], "$1$", r"$\mathbf{n}$", GREY), _on_unit_circle(half)
+    circle.line([tip, (tip.x, 0, 0), ZERO], colour=GREY, dashed=True, width=1.0)
+    circle.label((tip.x, 0, 0), "$w$", offset=(0, -9))
+    circle.arc(ZERO, Z, 0.35 * X, half, colour=PURPLE)
+    circle.arrow(ZERO, tip, "$q$", width=2.2, layer=1)
+    panels[1].set_title(f"its quaternion: θ/2 = {math.degrees(half):.1f}°", loc="center")
 
 
 def single_turn(q: Quat) -> Figure:
@@ -205,7 +250,7 @@ def peak_rates(misses: Any, yaw_rates: Any, quaternion_rates: Any) -> Figure:
 def double_cover() -> Figure:
     """Two full turns of the aeroplane, and the one cycle of its quaternion."""
     figure, (top, ax) = subplots(2, 1, size=(7.5, 2.7), height_ratios=(1, 1.6))
-    sketch = Sketch(top, reach=1.0, aspect=8.2, azimuth=0, elevation=math.pi / 2)
+    sketch = Sketch(top, reach=1.0, aspect=8.2, azimuth=0, elevation=math.pi / 2, orbit=False)
     for degrees in range(0, 721, 90):
         rotation = Quat.from_axis_angle(Y, math.radians(degrees))
         aeroplane(sketch, rotation.rotate, at=((degrees - 360) / 405 * 8.2, 0, 0), scale=0.85)

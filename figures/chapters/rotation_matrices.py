@@ -29,20 +29,25 @@ _FACES = np.array([(-Z, Y), (Z, Y), (X, -Z), (X, Z), (X, Y), (-X, Y)])
 def crate(sketch: Sketch, matrix: Any, *, outline: bool = False) -> None:
     """The crate with each point sent through `matrix`, which may distort or mirror it."""
     transform, half = np.array(matrix, dtype=float).T, np.array(SIZE) / 2
-    edges = set()  # An edge that was drawn for both its faces would lose its dashes.
+    dashed: dict[Any, list[Vec3]] = {}  # for each edge, the normals of its faces
     for index, face in enumerate(_FACES):
         middle = np.cross(*face) * half
         corners = (middle + _SQUARE @ face * half) @ transform
-        (a, b), (c, d) = sketch.project(corners[1:3] - corners[0:2])
-        if (a * d - b * c) * np.linalg.det(transform) < 0:  # It faces away from the eye.
-            continue
+        first, second = corners[1:3] - corners[0:2]
+        normal = Vec3(*first).cross(second) * math.copysign(1, np.linalg.det(transform))
         if outline:
-            edges |= {tuple(sorted(map(tuple, ends))) for ends in itertools.pairwise(corners)}
-        else:
+            for ends in itertools.pairwise(corners):
+                dashed.setdefault(tuple(sorted(map(tuple, ends))), []).append(normal)
+            continue
+        with sketch.facing(normal):
             sketch.polygon(corners[:4], colour=tint(AXIS_COLOURS[index // 2], 0.45))
             sketch.line((middle + _LETTER @ face) @ transform, width=1.5, layer=1)
-    for ends in sorted(edges):
-        sketch.line(ends, width=0.9, dashed=True, layer=2)
+    for ends, (one, other, *_) in sorted(dashed.items()):
+        # An edge that was drawn for both its faces would lose its dashes.
+        with sketch.facing(one):
+            sketch.line(ends, width=0.9, dashed=True, layer=2)
+        with sketch.facing(one, away=True), sketch.facing(other):
+            sketch.line(ends, width=0.9, dashed=True, layer=2)
 
 
 def _titled_sketch(ax: Axes, title: str, reach: float, aspect: float = 1.0) -> Sketch:

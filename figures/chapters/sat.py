@@ -45,9 +45,10 @@ def _two_boxes(
     """The box on the eye's side of the plane with this `normal` is painted over the other."""
     sketch = Sketch(ax, azimuth=azimuth, elevation=elevation, **frame)
     a, pose_a, b, pose_b = boxes
-    b_is_nearer = normal.dot(_eye(azimuth, elevation)) > 0
     sketch.box(a.size, pose_a, colour=FILL_A, layer=-2)
-    sketch.box(b.size, pose_b, colour=FILL_B, layer=-1 if b_is_nearer else -3)
+    for away, layer in ((False, -1), (True, -3)):
+        with sketch.facing(normal, away=away):
+            sketch.box(b.size, pose_b, colour=FILL_B, layer=layer)
     return sketch
 
 
@@ -211,7 +212,7 @@ def sweeps(legs: Sequence[Vec3]) -> Figure:
         faces = _faces(ConvexHull(signs @ np.array(legs[:count])))
         sketch = Sketch(ax, reach=1.6, aspect=1.03, azimuth=azimuth, elevation=elevation)
         for normal, corners in faces:
-            if normal.dot(_eye(azimuth, elevation)) > 0:
+            with sketch.facing(normal):
                 own = sum(abs(normal.dot(leg)) < 1e-9 for leg in legs[:3])
                 sketch.polygon(corners, colour=fills[own])
         if count > 3:
@@ -276,25 +277,24 @@ def _edge_normals(hull: Convex) -> list[tuple[Vec3, Vec3]]:
     return [(hull.axes.undo(edge.normal), hull.axes.undo(edge.other_normal)) for edge in edges]
 
 
-def _arc(sketch: Sketch, start: Vec3, end: Vec3, eye: Vec3, **style: Any) -> None:
+def _arc(sketch: Sketch, start: Vec3, end: Vec3, **style: Any) -> None:
     """The near side of the shortest way between two points of the unit sphere."""
     points = np.linspace(start, end, 60)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    if len(seen := points[points @ np.array(eye) >= 0]) > 1:
-        sketch.line(seen, **style)
+    sketch.line(points, normals=points, **style)
 
 
 def arcs(a: ConvexHull, b: ConvexHull, steps: Sequence[traces.AxisStep]) -> Figure:
     """A hull, its edges as arcs of directions, and where those cross a second hull's arcs."""
     figure, panels = subplots(1, 3, size=(7.5, 2.7))
-    view = {"azimuth": 0.6, "elevation": 0.4}
+    view: dict[str, Any] = {"azimuth": 0.6, "elevation": 0.4}
     eye = _eye(**view)
     solid, own, both = (Sketch(ax, reach=1.12, centre=0 * X, aspect=1, **view) for ax in panels)
     of_a, of_b = map(_edge_normals, as_polytopes(a, Pose(), b, Pose()))
     left, right = max(of_a, key=lambda ends: min(map(eye.dot, ends)) - 0.5 * ends[0].dot(ends[1]))
     scale = 0.9 / np.linalg.norm(a.vertices, axis=1).max()
     for normal, corners in _faces(a):
-        if normal.dot(eye) > 0:
+        with solid.facing(normal):
             solid.polygon(corners * scale, colour=FILL_A, layer=-1)
         if max(normal.dot(left), normal.dot(right)) > 1 - 1e-9:
             middle = corners.mean(axis=0) * scale
@@ -303,14 +303,18 @@ def arcs(a: ConvexHull, b: ConvexHull, steps: Sequence[traces.AxisStep]) -> Figu
         a.vertices[np.argsort(a.vertices @ (left + right))[-2:]] * scale, colour=PURPLE, width=3.5
     )
     for globe in (own, both):
-        globe.circle(0 * X, eye, 1, colour=GREY, width=0.8)
+        globe.silhouette(0 * X, radius=1, opacity=0, edge=GREY)
         for ends in of_a:
-            _arc(globe, *ends, eye, colour=BLUE)
-    _arc(own, left, right, eye, colour=PURPLE, width=3.5, layer=1)
-    own.dots([left, right], layer=2)
+            _arc(globe, *ends, colour=BLUE)
+    _arc(own, left, right, colour=PURPLE, width=3.5, layer=1)
+    for normal in (left, right):
+        with own.facing(normal):
+            own.dots(normal, layer=2)
     for start, end in of_b:
-        _arc(both, -start, -end, eye, colour=ORANGE)
-    both.dots([step.axis for step in steps if step.edges and step.axis.dot(eye) > 0], size=5.5)
+        _arc(both, -start, -end, colour=ORANGE)
+    for axis in (step.axis for step in steps if step.edges):
+        with both.facing(axis):
+            both.dots(axis, size=5.5)
     titles = "an edge and its two normals", "every edge as an arc", "with the second hull's arcs"
     for ax, title in zip(panels, titles, strict=True):
         ax.set_title(title, loc="center")

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from scipy.spatial import ConvexHull
 
@@ -39,32 +38,33 @@ def aeroplane_mesh(halvings: int = 0) -> TriangleMesh:
 def _lines(
     sketch: Sketch, segments: Any, colour: Any, width: float, *, behind: bool = False
 ) -> None:
-    seen = list(sketch.project(np.reshape(segments, (-1, 2, 3))))
-    sketch.ax.add_collection(
-        LineCollection(seen, colors=colour, linewidths=width, zorder=1 if behind else 3)
-    )
+    for ends in np.reshape(segments, (-1, 2, 3)):
+        sketch.line(ends, colour=colour, width=width, layer=-7 if behind else 7)
 
 
 def _silhouette(sketch: Sketch, points: Floats) -> None:
-    seen = sketch.project(points)
-    outline = seen[ConvexHull(seen).vertices]
-    sketch.ax.fill(*outline.T, facecolor=tint(GREEN, 0.1), edgecolor=GREEN, zorder=0.5)
+    sketch.silhouette(points, colour=tint(GREEN, 0.1), edge=GREEN, width=1)
+
+
+def _edge(sketch: Sketch, ends: Any, one: Any, other: Any) -> None:
+    """The edge between two faces with these normals. It is faint while both are hidden."""
+    _lines(sketch, ends, tint(GREEN, 0.35), 0.7, behind=True)
+    with sketch.facing(one):
+        _lines(sketch, ends, GREEN, 0.9)
+    with sketch.facing(one, away=True), sketch.facing(other):
+        _lines(sketch, ends, GREEN, 0.9)
 
 
 def _wireframe(sketch: Sketch, corners: Floats) -> None:
     """A convex solid's edges, the far ones faint."""
     _silhouette(sketch, corners)
     hull = ConvexHull(corners)
-    normals, eye = hull.equations[:, :3], np.cross(*sketch.project(np.eye(3)).T)
-    near: list[Floats] = []
-    far: list[Floats] = []
+    normals = hull.equations[:, :3]
     for face, others in enumerate(hull.neighbors):
         for opposite, other in enumerate(others):
             if other > face and normals[face] @ normals[other] < 1 - 1e-9:
-                edges = near if max(normals[[face, other]] @ eye) > 0 else far
-                edges.append(corners[np.delete(hull.simplices[face], opposite)])
-    _lines(sketch, far, tint(GREEN, 0.35), 0.7, behind=True)
-    _lines(sketch, near, GREEN, 0.9)
+                ends = corners[np.delete(hull.simplices[face], opposite)]
+                _edge(sketch, ends, normals[face], normals[other])
 
 
 def _aeroplane_in_volume(ax: Axes, volume: Any, pose: Pose, reach: float, aspect: float) -> None:
@@ -77,18 +77,19 @@ def _aeroplane_in_volume(ax: Axes, volume: Any, pose: Pose, reach: float, aspect
         rim = volume.radius * np.c_[np.cos(angles), 0 * angles, np.sin(angles)] + volume.centre
         top, bottom = (rim + np.array([0, side * volume.height, 0]) for side in (0.5, -0.5))
         _silhouette(sketch, np.vstack([top, bottom]))
-        _lines(sketch, np.stack([top[:-1], top[1:]], axis=1), GREEN, 0.9)
-        _lines(
-            sketch, np.stack([bottom[:-1], bottom[1:]], axis=1), tint(GREEN, 0.35), 0.7, behind=True
-        )
+        for end, normal in ((top, (0, 1, 0)), (bottom, (0, -1, 0))):
+            with sketch.facing(normal):
+                sketch.line(end, colour=GREEN, width=0.9, layer=7)
+            with sketch.facing(normal, away=True):
+                sketch.line(end, colour=tint(GREEN, 0.35), width=0.7, layer=-7)
     else:
         _wireframe(sketch, volume.corners)
 
 
 def _sphere_outline(sketch: Sketch, sphere: BoundingSphere, colour: str, strength: float) -> None:
-    angles = np.linspace(0, 2 * np.pi, 65)
-    rim = sketch.project(sphere.centre) + sphere.radius * np.c_[np.cos(angles), np.sin(angles)]
-    sketch.ax.fill(*rim.T, facecolor=(colour, strength), edgecolor=colour, zorder=0.5)
+    sketch.silhouette(
+        sphere.centre, radius=sphere.radius, colour=colour, opacity=strength, edge=colour, width=1
+    )
 
 
 def flock(poses: Sequence[Pose], pair: Mapping[int, BoundingSphere]) -> Figure:

@@ -1,0 +1,1 @@
+"""Diagrams that the reader can orbit, and the handles that the reader drags in them."""
