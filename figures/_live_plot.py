@@ -40,6 +40,7 @@ class LivePlot:
         self._background_keys: object = None
         self._background: Any = None
         self._title_places: list[tuple[float, float]] = []
+        self._sketch_axes: set[Axes] = set()  # those that hold a sketch, text and nothing else
 
     def _is_plain(self) -> bool:
         """False for 3D or polar axes, and once a colour bar, a twin or a heading is added."""
@@ -53,13 +54,14 @@ class LivePlot:
         place_handles: Callable[[list[Axes]], Sequence[dict[str, Any]]] = lambda axes: (),
     ) -> None:
         """Call `draw` with empty axes, and send the result to the browser."""
-        if self._is_plain():
-            for ax in self._figure.axes:
-                ax.clear()
-                ax.set_aspect("auto")
-        else:
-            self._reset()
+        # If `draw` fails, the next redraw starts from axes that are wholly cleared.
+        reused, self._sketch_axes = self._sketch_axes if self._is_plain() else set(), set()
+        self._clear(reused)
         draw(self._axes)
+        if not reused <= browser_sketches(self._figure, fixed_too=True).keys():
+            self._clear(set())  # A plot has replaced a sketch, and needs its limits and ticks.
+            draw(self._axes)
+        self._sketch_axes = set(browser_sketches(self._figure, fixed_too=True))
         handles = place_handles(self._figure.axes)
         sketches = browser_sketches(self._figure, fixed_too=bool(handles))
         with hidden(sketches):
@@ -75,6 +77,17 @@ class LivePlot:
         picture = pixels_of(self._canvas)
         self.widget.layout.width = f"{page_width(picture)}px"
         self.widget.value = quick_png(picture)
+
+    def _clear(self, sketch_axes: set[Axes]) -> None:
+        if not self._is_plain():
+            self._reset()
+            return
+        for ax in self._figure.axes:
+            if ax in sketch_axes:
+                _remove_sketch(ax)
+            else:
+                ax.clear()
+                ax.set_aspect("auto")
 
     def _send_scene(self, scene: bytes) -> None:
         if scene != self.widget.scene:
@@ -122,6 +135,15 @@ class LivePlot:
         return picture_of(self._figure)
 
 
+def _remove_sketch(ax: Axes) -> None:
+    """Enough for another sketch. `Axes.clear` takes 15 ms, mostly for ticks that it never shows."""
+    for artist in [*ax.artists, *ax.texts, *filter(None, [ax.get_legend()])]:
+        artist.remove()
+    plain = Text()
+    for side in ("left", "center", "right"):
+        ax.set_title("", loc=side, color=plain.get_color(), fontstyle=plain.get_fontstyle())
+
+
 def _contents(ax: Axes) -> list[Artist]:
     """Everything that is drawn on the axes, from back to front."""
     artists = [
@@ -137,7 +159,8 @@ def _background_key(ax: Axes) -> object:
     ax.apply_aspect()
     title_lines = [len(ax.get_title(side).splitlines()) for side in ("left", "center", "right")]
     spines = [spine.get_visible() for spine in ax.spines.values()]
-    scales = _scale(ax.xaxis), _scale(ax.yaxis)
+    # Axes that are switched off show no scale, so only their shape matters.
+    scales = (_scale(ax.xaxis), _scale(ax.yaxis)) if ax.axison else round(ax.get_data_ratio(), 9)
     return ax.axison, ax.get_aspect(), ax.get_facecolor(), title_lines, spines, scales
 
 

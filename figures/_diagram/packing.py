@@ -16,6 +16,7 @@ from matplotlib.text import Annotation
 from figures._diagram.lettering import outline
 from figures._diagram.painter import LIGHT, Painter
 from figures._diagram.primitives import Array, Label, Primitive
+from figures._style import DPI
 from figures.colours import GREY, INK
 
 _LOOK = {"light": LIGHT, "ink": to_rgba(INK), "grey": to_rgba(GREY)}
@@ -80,24 +81,26 @@ def packed(
         numbers.extend(np.asarray(points, "<f8").tobytes())
         return {"firstNumber": first, "count": points.size // 3}
 
+    # matplotlib's picture has whole pixels, and loses the rest at its top and its right.
+    width, height = (np.floor(figure.get_size_inches() * DPI + 1e-6) * 72 / DPI).tolist()
     scene = {
-        "size": (figure.get_size_inches() * 72).tolist(),
+        "size": [width, height],
         "look": _LOOK,
-        "panes": [_pane(figure, ax, sketches.get(ax)) for ax in figure.axes],
+        "panes": [_pane(ax, sketches.get(ax), height) for ax in figure.axes],
         "handles": handles,
     }
     header = json.dumps(scene, default=stored, separators=(",", ":")).encode()
     return struct.pack("<I", len(header)) + header + numbers
 
 
-def _pane(figure: Figure, ax: Axes, drawn: Painter | None) -> dict[str, Any]:
+def _pane(ax: Axes, drawn: Painter | None, picture_height: float) -> dict[str, Any]:
     """Where the axes are, in printer's points from the top left, and what they show."""
     ax.apply_aspect()
-    left, bottom, width, height = (np.array(ax.bbox.bounds) * 72 / figure.dpi).tolist()
+    left, bottom, width, height = (np.array(ax.bbox.bounds) * 72 / ax.figure.dpi).tolist()
     view = next(iter(painters_on(ax)), None)
     x, y, _ = np.array(view.centre) @ view.view if view else (0, 0, 0)
     return {
-        "box": [left, figure.get_figheight() * 72 - bottom - height, width, height],
+        "box": [left, picture_height - bottom - height, width, height],
         "limits": [[end - x for end in ax.get_xlim()], [end - y for end in ax.get_ylim()]],
         "log": [ax.get_xscale() == "log", ax.get_yscale() == "log"],
         "centre": view.centre if view else (0, 0, 0),

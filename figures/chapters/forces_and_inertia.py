@@ -133,7 +133,9 @@ def handle_parts(handle: Compound) -> Figure:
         ("y: middle", Y, AXIS_COLOURS[1], 0.024, 0.065),
         ("z: greatest", Z, AXIS_COLOURS[2], 0.01, 0.1),
     ]:
-        sketch.arrow(axis * start, axis * end, colour=colour, width=1.2, layer=2)
+        for away, layer in ((False, 2), (True, -1)):
+            with sketch.facing(axis, away=away):
+                sketch.arrow(axis * start, axis * end, colour=colour, width=1.2, layer=layer)
         sketch.label(axis * end, name, colour=colour, offset=(0, 7 if axis == Y else -9))
     return figure
 
@@ -211,7 +213,7 @@ def _equal_energy(inverse_moments: Array, level: float) -> list[Array]:
 def momentum_globe(inertia: Mat3, own_spins: Array) -> Figure:
     """Curves of equal energy on the sphere of angular momenta, with one run among them."""
     figure, ax = subplots(size=(7.5, 3.1))
-    sketch = Sketch(ax, reach=1.2, centre=0.22 * Y, aspect=2.2, azimuth=0.95, elevation=0.7)
+    sketch = Sketch(ax, reach=1.25, centre=0.16 * Y, aspect=2.2, azimuth=0.95, elevation=0.7)
     moments = np.diag(inertia)
     high, middle, low = 1 / moments
     shares = np.array([0.06, 0.25, 0.5, 0.77])

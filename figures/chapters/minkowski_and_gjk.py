@@ -111,7 +111,7 @@ def two_views(panels: Sequence[Axes], pair: Pair, hull: ConvexHull, holds_origin
     left = flat(panels[0], title, reach=2.2, aspect=1.45)
     for name, shape, pose, colour in (("$A$", *pair[:2], SKY), ("$B$", *pair[2:], ORANGE)):
         silhouette(left, placed(shape, pose), colour)
-        left.label(pose.position, name)
+        left.label(pose.position, name, offset=(13, 0))  # beside the knob that moves it
     wrong = holds_origin != (gap.distance == 0)
     title = f"origin {'inside' if holds_origin else 'outside'}{': wrong!' if wrong else ''}"
     right = flat(panels[1], title, reach=2.2, aspect=1.45, centre=(-0.6, 0, 0))

@@ -180,12 +180,12 @@ def half_angle(panels: Sequence[Axes], q: Quat) -> None:
     vector_part = Vec3(q.x, q.y, q.z)
     sine = vector_part.length()
     half = math.atan2(sine, q.w)  # `to_axis_angle` would hide the difference between q and -q.
-    sketch = Sketch(panels[0], reach=1.5, aspect=1.15, azimuth=_SIDE_VIEW, elevation=0.5)
+    sketch = Sketch(panels[0], reach=1.6, aspect=1.15, azimuth=_SIDE_VIEW, elevation=0.5)
     aeroplane(sketch, Quat().rotate, faint=True)
     aeroplane(sketch, q.rotate)
     if sine > 1e-9:
         axis = vector_part / sine
-        sketch.arrow(-1.3 * axis, 1.3 * axis, r"$\mathbf{n}$", width=1.2)
+        sketch.arrow(-1.2 * axis, 1.55 * axis, r"$\mathbf{n}$", width=1.2)
         sketch.arc(ZERO, axis, NOSE, 2 * half, colour=PURPLE)
     panels[0].set_title(f"the aeroplane: θ = {math.degrees(2 * half):.0f}°", loc="center")
 
@@ -201,7 +201,7 @@ def single_turn(q: Quat) -> Figure:
     """The rotation `q` in four stages, seen from the tip of its axis."""
     figure, row = subplots(1, 4, size=(7.5, 2.0))
     axis, angle = q.to_axis_angle()
-    view = {"azimuth": math.atan2(axis.x, axis.z), "elevation": math.asin(axis.y)}
+    view: dict[str, Any] = {"azimuth": math.atan2(axis.x, axis.z), "elevation": math.asin(axis.y)}
     for ax, part in zip(row, np.linspace(0, angle, 4), strict=True):
         sketch = Sketch(ax, reach=1.25, centre=0.2 * Y, **view)
         for tip, name, colour in zip((X, Y, -Z), ("x", "y", "−z"), AXIS_COLOURS, strict=True):

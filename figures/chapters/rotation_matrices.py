@@ -18,7 +18,7 @@ from physics.maths.vector import ZERO, across
 X, Y, Z = Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)
 SIZE = Vec3(1.6, 0.6, 1.0)
 _VIEW: dict[str, Any] = {"azimuth": 0.55, "elevation": 0.4}
-_FLAT = {"azimuth": 0.0, "elevation": 0.0}
+_FLAT: dict[str, Any] = {"azimuth": 0.0, "elevation": 0.0}
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 # Strokes of an F, in metres: a letter that no rotation makes into its own mirror image.
 _LETTER = 0.09 * np.array([(-1, -2), (-1, 0), (0.7, 0), (-1, 0), (-1, 2), (1.3, 2)])

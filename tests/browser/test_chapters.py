@@ -30,6 +30,37 @@ def move(lab, control):
     lab.wait_until_idle()
 
 
+def check_knobs(lab, widget, number):
+    """A key moves each knob of a handle, and the kernel answers with a new picture."""
+    for knob in widget.locator(".figures-knob").all():
+        knob.focus()
+        for key in ("ArrowLeft", "Shift+ArrowDown"):  # It may start at a limit in one direction.
+            watch_for_scene(widget)
+            knob.press(key)
+            lab.wait_until_idle()
+            if widget.evaluate("widget => widget.hasNewScene"):
+                break
+        else:
+            pytest.fail(f"{knob.get_attribute('aria-label')} does not change widget {number}")
+
+
+def watch_for_scene(widget):
+    widget.evaluate("""widget => {
+        widget.hasNewScene = false;
+        widget.querySelector(".figures-diagram").addEventListener("figures-draw", event => {
+            widget.hasNewScene ||= event.detail.includes("scene");
+        });
+    }""")
+
+
+def check_orbits(lab, widget, number):
+    for area in widget.locator(".figures-orbit:visible").all():
+        before = lab.picture(widget.locator(".figures-diagram canvas"))
+        area.press("ArrowLeft")
+        after = lab.picture(widget.locator(".figures-diagram canvas"))
+        assert after != before, f"widget {number} does not orbit"
+
+
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 def test_widgets_draw_and_their_controls_change_the_picture(lab, chapter):
     lab.errors.clear()
@@ -49,6 +80,8 @@ def test_widgets_draw_and_their_controls_change_the_picture(lab, chapter):
                 break
         else:
             assert not lab.controls(widget), f"no control changes widget {number}"
+        check_knobs(lab, widget, number)
+        check_orbits(lab, widget, number)
     assert lab.page.locator("[data-mime-type$=error], .jupyter-widgets-error-widget").count() == 0
     assert lab.errors == []
     assert lab.outside_requests == []

@@ -6,6 +6,9 @@ import re
 import ipywidgets
 import sympy
 
+from figures._diagram.handles import Draggable
+from figures._panel import PANELS
+
 
 def problems(model_id):
     """Take each control in turn to its ends, or through its options. List the errors shown."""
@@ -19,6 +22,14 @@ def problems(model_id):
             found += [f"{control.description} = {setting}: {each}" for each in _messages(parts)]
         if _settings(control):
             control.value = start
+    panel = PANELS.get(model_id)
+    for handle in panel._controls if panel else ():
+        if isinstance(handle, Draggable):
+            # The first stop is the start, so the handle ends where it began.
+            for stop in reversed(handle._stops()):
+                panel._inputs[handle.name].value = stop
+                where = f"{handle.label} = {handle._wording(stop)}"
+                found += [f"{where}: {each}" for each in _messages(parts)]
     return found
 
 

@@ -1,5 +1,6 @@
 """Every chapter runs in a fresh kernel, and so do its widgets and its worked solutions."""
 
+import math
 import re
 
 import pytest
@@ -95,3 +96,20 @@ def test_the_driver_finds_a_problem_at_each_kind_of_control():
     )
     settings = ["size = 0", "rate = 100.0", "kind = b", "stop = 3", "flag = True"]
     assert driver.problems(panel._box.model_id) == [f"{each}: it's <broken>" for each in settings]
+
+
+def test_the_driver_finds_a_problem_at_a_corner_of_a_handles_range():
+    def draw(ax, tip, turn):
+        if tip == (2, 0) or turn < 0:
+            raise ValueError("too far")
+
+    panel = figures.explore(
+        draw,
+        figures.Handle("tip", value=(1, 1), low=(0, 0), high=(2, 2)),
+        figures.AngleHandle("turn", low=-math.pi, high=1),
+        alt="Nothing.",
+    )
+    assert driver.problems(panel._box.model_id) == [
+        "tip = (2, 0): too far",
+        "turn = -180°: too far",
+    ]

@@ -180,6 +180,7 @@ export class Diagram {
     // A knob that has left the axes waits at their edge, where the reader can still reach it.
     const [x, y] = knob.pane.nearestInside(knob.place);
     Object.assign(element.style, { left: this.#percent(x, 0), top: this.#percent(y, 1) });
+    element.setAttribute("aria-valuenow", knob.value[0]);
     element.setAttribute("aria-valuetext", wording(knob.handle, knob.value));
     const isActive = element.matches(":hover, :active, :focus");
     if (knob.kind !== "ring" || !(isActive || knob.alwaysShowsRing)) return;

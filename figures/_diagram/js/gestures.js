@@ -73,7 +73,7 @@ function listenForDrags(element, start) {
   element.addEventListener("mousedown", (event) => {
     event.preventDefault();
     event.stopPropagation();
-    element.focus({ preventScroll: true });
+    element.focus({ preventScroll: true, focusVisible: false });
   });
 }
 
