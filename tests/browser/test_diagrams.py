@@ -193,13 +193,16 @@ def test_keys_move_a_pose_and_an_angle_that_it_carries(lab):
 )
 def test_a_sketch_orbits_with_no_message_and_looks_as_matplotlib_draws_it(lab, cell):
     def difference(picture, azimuth, elevation):
-        """The count of pixels that differ by more than the smoothing of edges can explain."""
+        """The count of pixels where an edge is over a pixel away, or a face has another shade."""
         figure, ax = figures.subplots()
         draw_all(ax, azimuth, elevation)
         figure.canvas.draw()
-        expected = np.asarray(figure.canvas.buffer_rgba())[..., :3]
-        blurred = ndimage.gaussian_filter((picture - expected).astype(float), (1.5, 1.5, 0))
-        return int((np.abs(blurred).max(axis=2) > 25).sum())
+        expected = np.asarray(figure.canvas.buffer_rgba(), dtype=int)[..., :3]
+        wrong = ndimage.minimum_filter(np.abs(picture - expected), (5, 5, 1)) > 3
+        for one, other in [(picture, expected), (expected, picture)]:
+            wrong |= one < ndimage.minimum_filter(other, (3, 3, 1)) - 60
+            wrong |= one > ndimage.maximum_filter(other, (3, 3, 1)) + 60
+        return int(wrong.any(axis=2).sum())
 
     run(lab, "from tests.figures.sample_sketch import draw_all", cell)
     area, first = lab.page.locator(".figures-orbit"), pixels(lab)
