@@ -145,7 +145,9 @@ export class Diagram {
       id: requestAnimationFrame(() => {
         const detail = [...this.#frame.reasons];
         this.#frame = null;
-        this.#draw();
+        // Painting for a knob alone would delay the scene that the kernel is about to send.
+        if (detail.some((reason) => reason !== "values")) this.#paint();
+        this.#placeKnobs();
         this.root.toggleAttribute("data-refining", this.#isDecoding);
         this.root.dispatchEvent(new CustomEvent("figures-draw", { detail }));
       }),
@@ -153,14 +155,14 @@ export class Diagram {
     this.#frame.reasons.add(reason);
   }
 
-  #draw() {
-    const { size, look, handles } = this.#scene;
+  #paint() {
+    const { size, look } = this.#scene;
     const factor = PIXELS_PER_POINT * Math.max(LEAST_PIXEL_RATIO, devicePixelRatio);
     const [width, height] = size.map((length) => Math.floor(length * factor + 1e-6));
     if (this.canvas.width !== width || this.canvas.height !== height) {
       Object.assign(this.canvas, { width, height });
     }
-    const context = this.canvas.getContext("2d");
+    const context = this.canvas.getContext("2d", { alpha: false });
     context.resetTransform();
     context.fillStyle = "white";
     context.fillRect(0, 0, width, height);
@@ -168,21 +170,27 @@ export class Diagram {
     context.scale(factor, factor);
     context.lineJoin = "round";
     for (const pane of this.#panes) paintSketch(context, pane, look);
-    this.#knobs().forEach((knob, index) => this.#drawKnob(context, knob, index));
-
-    const words = handles.map((each) => `${each.label}: ${wording(each, this.#values[each.name])}`);
-    if (this.#panes.some((pane) => pane.orbits)) words.push("drag the picture to orbit");
-    this.readout.textContent = words.join("  ·  ");
+    this.#knobs().forEach((knob, i) => this.#paintRing(context, knob, this.#knobElements[i]));
   }
 
-  #drawKnob(context, knob, index) {
-    const element = (this.#knobElements[index] ??= this.#newKnobElement(knob, index));
-    // A knob that has left the axes waits at their edge, where the reader can still reach it.
-    const [x, y] = knob.pane.nearestInside(knob.place);
-    Object.assign(element.style, { left: this.#percent(x, 0), top: this.#percent(y, 1) });
-    element.setAttribute("aria-valuenow", knob.value[0]);
-    element.setAttribute("aria-valuetext", wording(knob.handle, knob.value));
-    const isActive = element.matches(":hover, :active, :focus");
+  #placeKnobs() {
+    this.#knobs().forEach((knob, index) => {
+      const element = (this.#knobElements[index] ??= this.#newKnobElement(knob, index));
+      // A knob that has left the axes waits at their edge, where the reader can still reach it.
+      const [x, y] = knob.pane.nearestInside(knob.place);
+      Object.assign(element.style, { left: this.#percent(x, 0), top: this.#percent(y, 1) });
+      element.setAttribute("aria-valuenow", knob.value[0]);
+      element.setAttribute("aria-valuetext", wording(knob.handle, knob.value));
+    });
+    const { handles } = this.#scene;
+    const words = handles.map((each) => `${each.label}: ${wording(each, this.#values[each.name])}`);
+    if (this.#panes.some((pane) => pane.orbits)) words.push("drag the picture to orbit");
+    const text = words.join("  ·  ");
+    if (this.readout.textContent !== text) this.readout.textContent = text;
+  }
+
+  #paintRing(context, knob, element) {
+    const isActive = element?.matches(":hover, :active, :focus");
     if (knob.kind !== "ring" || !(isActive || knob.alwaysShowsRing)) return;
     context.save();
     context.beginPath();
