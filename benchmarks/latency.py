@@ -60,12 +60,19 @@ WATCH = """widget => {
         setTimeout(() => resolve(null), 5000);
     });
     const [image, player] = ["img", ".figures-player"].map(name => widget.querySelector(name));
+    const diagram = widget.querySelector(".figures-diagram");
+    // Its sketches come first, and then the background with its titles and plots.
+    const diagramDrawn = () => new Promise(resolve => {
+        let last = null;
+        diagram.addEventListener("figures-draw", () => last = performance.now() - start);
+        setTimeout(() => resolve(last), 1500);
+    });
     // Reading a pixel back waits for drawing that the browser has only queued.
     const flush = () => player.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1);
     const whole = () => player.ariaBusy === "true" && new Promise(resolve =>
         new MutationObserver(resolve).observe(player, {attributeFilter: ["aria-busy"]}));
     window.timing = Promise.all([
-        next(image, "load", () => image.decode()),
+        diagram ? diagramDrawn() : next(image, "load", () => image.decode()),
         next(player, "figures-draw", flush),
         next(player, "figures-draw", () => flush() && whole()),
     ]);
@@ -117,7 +124,7 @@ def slowest_slider(lab, moves):
         return None
     widget, slider = max(sliders, key=lambda each: min(waits(*each, 2)))
     times = waits(widget, slider, moves)
-    shows = "3D view" if widget.locator("canvas").count() else "plot"
+    shows = "3D view" if widget.locator(".figures-player").count() else "plot"
     return slider.locator("label").inner_text(), shows, *summary(times)
 
 

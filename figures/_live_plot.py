@@ -2,9 +2,11 @@
 
 Most of matplotlib's time is spent on layout, ticks and their labels. So the plot caches a picture
 of its empty axes, and while they stay the same it paints only the data over it (blitting).
+Sketches are left to the browser where that is possible, and are sent before the rest is painted.
 """
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -15,6 +17,7 @@ from matplotlib.spines import Spine
 from matplotlib.text import Text
 from PIL import Image
 
+from figures._diagram.packing import browser_sketches, hidden, packed
 from figures._output import page_width, picture_of, pixels_of, quick_png
 from figures._plot_image import PlotImage
 from figures._style import subplots
@@ -27,6 +30,7 @@ class LivePlot:
         self._grid = (1, panels) if isinstance(panels, int) else panels
         self._options = options
         self.widget = PlotImage(alt=alt, layout={"max_width": "100%"})
+        self.widget.draw_whole = lambda: quick_png(self.still())
         self._reset()
 
     def _reset(self) -> None:
@@ -36,6 +40,7 @@ class LivePlot:
         self._background_keys: object = None
         self._background: Any = None
         self._title_places: list[tuple[float, float]] = []
+        self._sketch_axes: set[Axes] = set()  # those that hold a sketch, text and nothing else
 
     def _is_plain(self) -> bool:
         """False for 3D or polar axes, and once a colour bar, a twin or a heading is added."""
@@ -43,25 +48,54 @@ class LivePlot:
             ax.name == "rectilinear" for ax in self._figure.axes
         )
 
-    def redraw(self, draw: Callable[[Any], object]) -> None:
+    def redraw(
+        self,
+        draw: Callable[[Any], object],
+        place_handles: Callable[[list[Axes]], Sequence[dict[str, Any]]] = lambda axes: (),
+    ) -> None:
         """Call `draw` with empty axes, and send the result to the browser."""
-        if self._is_plain():
-            for ax in self._figure.axes:
-                ax.clear()
-                ax.set_aspect("auto")
-        else:
-            self._reset()
+        # If `draw` fails, the next redraw starts from axes that are wholly cleared.
+        reused, self._sketch_axes = self._sketch_axes if self._is_plain() else set(), set()
+        self._clear(reused)
         draw(self._axes)
-        if self._is_plain():
-            self._paint_over_background()
-        else:
-            self._canvas.draw()
+        if not reused <= browser_sketches(self._figure, fixed_too=True).keys():
+            self._clear(set())  # A plot has replaced a sketch, and needs its limits and ticks.
+            draw(self._axes)
+        self._sketch_axes = set(browser_sketches(self._figure, fixed_too=True))
+        handles = place_handles(self._figure.axes)
+        sketches = browser_sketches(self._figure, fixed_too=bool(handles))
+        with hidden(sketches):
+            if self._is_plain():
+                contents = [artist for ax in self._figure.axes for artist in _contents(ax)]
+                self._show_background(contents)
+            else:
+                contents = []
+                self._canvas.draw()
+            self._send_scene(packed(self._figure, sketches, handles))
+            for artist in contents:
+                self._figure.draw_artist(artist)
         picture = pixels_of(self._canvas)
         self.widget.layout.width = f"{page_width(picture)}px"
         self.widget.value = quick_png(picture)
 
-    def _paint_over_background(self) -> None:
-        contents = [artist for ax in self._figure.axes for artist in _contents(ax)]
+    def _clear(self, sketch_axes: set[Axes]) -> None:
+        if not self._is_plain():
+            self._reset()
+            return
+        for ax in self._figure.axes:
+            if ax in sketch_axes:
+                _remove_sketch(ax)
+            else:
+                ax.clear()
+                ax.set_aspect("auto")
+
+    def _send_scene(self, scene: bytes) -> None:
+        if scene != self.widget.scene:
+            self.widget.scene = scene
+            # This waits for the thread that sends messages, which painting would slow down.
+            sys.stdout.flush()
+
+    def _show_background(self, contents: list[Artist]) -> None:
         if [_background_key(ax) for ax in self._figure.axes] == self._background_keys:
             self._canvas.restore_region(self._background)
         else:
@@ -71,8 +105,6 @@ class LivePlot:
             ]  # as the layout left them
         for title, place in zip(self._titles(), self._title_places, strict=True):
             title.set_position(place)
-        for artist in contents:
-            self._figure.draw_artist(artist)
 
     def _draw_background(self, contents: list[Artist]) -> None:
         # The layout must see the titles and legends that the background leaves out.
@@ -103,6 +135,15 @@ class LivePlot:
         return picture_of(self._figure)
 
 
+def _remove_sketch(ax: Axes) -> None:
+    """Enough for another sketch. `Axes.clear` takes 15 ms, mostly for ticks that it never shows."""
+    for artist in [*ax.artists, *ax.texts, *filter(None, [ax.get_legend()])]:
+        artist.remove()
+    plain = Text()
+    for side in ("left", "center", "right"):
+        ax.set_title("", loc=side, color=plain.get_color(), fontstyle=plain.get_fontstyle())
+
+
 def _contents(ax: Axes) -> list[Artist]:
     """Everything that is drawn on the axes, from back to front."""
     artists = [
@@ -118,7 +159,8 @@ def _background_key(ax: Axes) -> object:
     ax.apply_aspect()
     title_lines = [len(ax.get_title(side).splitlines()) for side in ("left", "center", "right")]
     spines = [spine.get_visible() for spine in ax.spines.values()]
-    scales = _scale(ax.xaxis), _scale(ax.yaxis)
+    # Axes that are switched off show no scale, so only their shape matters.
+    scales = (_scale(ax.xaxis), _scale(ax.yaxis)) if ax.axison else round(ax.get_data_ratio(), 9)
     return ax.axison, ax.get_aspect(), ax.get_facecolor(), title_lines, spines, scales
 
 
