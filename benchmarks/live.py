@@ -69,7 +69,6 @@ WATCH = """root => {
         await message(msg => msg.parent_header.msg_id === request.header.msg_id
             && msg.header.msg_type === "comm_msg");
         await next(root, "figures-draw");
-        await null;
         // Reading a pixel back waits for drawing that the browser has only queued.
         root.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1);
         return performance.now() - timeStamp;

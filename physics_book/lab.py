@@ -5,22 +5,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
 from physics_book import precompile
-
-
-class PromptConnection(ZMQChannelsWebsocketConnection):
-    """Sends each of a kernel's messages to the browser at once.
-
-    By default TCP holds a small message until the one before is acknowledged (Nagle's algorithm).
-    That adds 40 ms to a widget's reply, which is more than two frames of a live view.
-    """
-
-    def connect(self) -> Any:
-        self.websocket_handler.set_nodelay(True)
-        return super().connect()
 
 
 def serve(folder: Path, *, port: int | None, open_browser: bool) -> None:
@@ -29,7 +16,7 @@ def serve(folder: Path, *, port: int | None, open_browser: bool) -> None:
         "--ServerApp.ip=127.0.0.1",
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.allow_root=True",  # in a container the reader is often root
-        f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
+        "--ServerApp.kernel_websocket_connection_class=physics_book.connection.PromptConnection",
         # Each of these three would otherwise fetch something from the internet.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

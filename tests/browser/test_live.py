@@ -239,6 +239,19 @@ def test_a_view_asks_for_nothing_when_it_is_paused_or_off_the_screen(lab):
     wait_for(is_silent)
 
 
+def test_the_kernel_shows_as_busy_only_for_a_slow_frame(lab):
+    slow = "each_step=lambda world, keys: keys and time.sleep(1), alt="
+    view = start(lab, BOX.replace("alt=", slow))
+    lab.page.evaluate(
+        f"window.busy = 0; void {KERNEL}.statusChanged.connect((_, now) => busy += now === 'busy')"
+    )
+    before = lab.page.evaluate("frameRequests")
+    wait_for(lambda: lab.page.evaluate("frameRequests") > before + 40)
+    assert (count := lab.page.evaluate("busy")) < 20
+    view.stage.press("ArrowUp")
+    wait_for(lambda: lab.page.evaluate("busy") > count)
+
+
 def test_running_the_cell_again_ends_the_old_view(lab):
     start(lab, BOX)
     lab.value_of("globals().update(old=view) or 0")

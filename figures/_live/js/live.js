@@ -12,6 +12,7 @@ import { drawMarks } from "./marks.js";
 import { bodiesOutside } from "./picking.js";
 import { Status } from "./status.js";
 
+const PROMPT_REPLY = 30; // ms; after this the camera moves without waiting for the frame
 const LATE_REPLY = 1000; // ms, after which the reader is told
 const LOST_REPLY = 15000; // ms, after which the request is taken to be lost with the connection
 const OUTSIDE_PERIOD = 500; // ms between checks for bodies that have left the picture
@@ -116,11 +117,14 @@ export class LiveView extends View {
     if (!runs) this.lastRequest = null;
     if (!isSeen) return;
     if (!this.open && (runs || this.wanted)) this.sendRequest(now, runs);
-    if (this.scene && this.drawnMoment === null) {
-      this.controls.update(this);
-      this.draw();
-    }
-    if (runs) this.requestTick();
+    // A reply is drawn as soon as it arrives, and a drawing now would only delay it.
+    const expectsFrame = this.open && this.isMoving && now - this.askedAt < PROMPT_REPLY;
+    if (!expectsFrame) this.drawIfChanged();
+    if (runs || expectsFrame) this.requestTick();
+  }
+
+  drawIfChanged() {
+    if (this.scene && this.canDraw && this.drawnMoment === null) this.draw();
   }
 
   sendRequest(now, runs) {
@@ -139,6 +143,7 @@ export class LiveView extends View {
       request.outside = bodiesOutside(this.scene, this.camera);
     }
     [this.open, this.wanted, this.lastRequest] = [this.wanted ?? {}, null, runs ? now : null];
+    this.askedAt = now;
     this.setTimer(LATE_REPLY, () => {
       this.status.showLate();
       this.setTimer(LOST_REPLY, () => this.askAgain({}));
@@ -164,6 +169,7 @@ export class LiveView extends View {
     if (frame.problem && this.playing) [this.playing, this.stoppedByProblem] = [false, true];
     else if (!frame.problem) this.stoppedByProblem = false;
     if (frame.motion) this.load(frame);
+    this.drawIfChanged();
     this.requestTick();
   }
 
