@@ -38,7 +38,7 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
                 timer.cancel()
         send(stream, outgoing_msg)
 
-    def disconnect(self) -> None:
+    def disconnect(self) -> Any:
         for timer in self._delayed.values():
             timer.cancel()
-        super().disconnect()
+        return super().disconnect()  # type: ignore[no-untyped-call]

@@ -247,7 +247,8 @@ def test_the_kernel_shows_as_busy_only_for_a_slow_frame(lab):
     )
     before = lab.page.evaluate("frameRequests")
     wait_for(lambda: lab.page.evaluate("frameRequests") > before + 40)
-    assert (count := lab.page.evaluate("busy")) < 20
+    count = lab.page.evaluate("busy")
+    assert count < 20
     view.stage.press("ArrowUp")
     wait_for(lambda: lab.page.evaluate("busy") > count)
 

@@ -65,7 +65,8 @@ export class EnergyChart {
       for (const point of points) context.lineTo(...point);
       context.stroke();
     };
-    const text = (words, at, textAlign) => Object.assign(context, { textAlign }).fillText(words, ...at);
+    const text = (words, at, textAlign) =>
+      Object.assign(context, { textAlign }).fillText(words, ...at);
     const level = (from, to, at) => [from, to].map((end) => [end, at]);
 
     for (const tick of ticks) {

@@ -81,7 +81,8 @@ export class Hand {
       return true;
     }
     if (!event.buttons) {
-      this.view.stage.classList.toggle("figures-on-body", Boolean(pick(this.pane, this.rayOf(event))));
+      const isOnBody = pick(this.pane, this.rayOf(event)) !== null;
+      this.view.stage.classList.toggle("figures-on-body", isOnBody);
     }
     return false;
   }

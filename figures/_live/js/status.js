@@ -31,7 +31,8 @@ export class Status {
   show({ problem, waiting, pace, kept, outside }) {
     this.outside = outside ?? this.outside;
     if (kept) {
-      this.announce(`Kept ${kept.seconds.toFixed(1)} s as figures.kept[${kept.index}], a Recording.`);
+      const name = `figures.kept[${kept.index}]`;
+      this.announce(`Kept ${kept.seconds.toFixed(1)} s as ${name}, a Recording.`);
     }
     const announced = performance.now() < this.announcement?.end && this.announcement.text;
     if (problem) {
@@ -39,7 +40,8 @@ export class Status {
       return this.write(parts.filter(Boolean).join("\n"), { isProblem: true });
     }
     if (waiting) return this.showLate();
-    const slow = pace && `Too heavy for real time: running at ${pace.toPrecision(1)} of full speed.`;
+    const slow =
+      pace && `Too heavy for real time: running at ${pace.toPrecision(1)} of full speed.`;
     this.write(announced || [slow, this.outside].filter(Boolean).join(" "));
   }
 }

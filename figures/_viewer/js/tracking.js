@@ -40,7 +40,9 @@ export class Tracker {
   }
 
   pointsToShow(pane, frame) {
-    if (this.choice === KEEP_IN_VIEW) return [0, 1].map((i) => rowOf(pane.action, 2 * frame + i, 3));
+    if (this.choice === KEEP_IN_VIEW) {
+      return [0, 1].map((corner) => rowOf(pane.action, 2 * frame + corner, 3));
+    }
     const body = followable(pane).find((each) => followChoice(pane, each) === this.choice);
     return body === undefined ? [] : [rowOf(pane.positions, frame * pane.bodyCount + body, 3)];
   }
