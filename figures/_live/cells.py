@@ -7,7 +7,6 @@ in the middle of a step, so a view makes no frame while a cell runs.
 import threading
 from functools import cache
 from typing import Any, Protocol
-from weakref import WeakKeyDictionary
 
 from IPython.core.getipython import get_ipython
 
@@ -20,7 +19,7 @@ class Listener(Protocol):
 class Cells:
     def __init__(self, shell: Any) -> None:
         self._shell = shell
-        self._cell_ids: WeakKeyDictionary[Listener, str | None] = WeakKeyDictionary()
+        self._cell_ids: dict[Listener, str | None] = {}
         self.lock = threading.RLock()  # A cell does not start while a view holds this.
         is_in_cell = self._request().get("msg_type") == "execute_request"
         self._cell_thread = threading.get_ident() if is_in_cell else None
@@ -41,12 +40,14 @@ class Cells:
         """The listener is closed when the cell that is running now runs again."""
         self._cell_ids[listener] = self._request().get("metadata", {}).get("cellId")
 
+    def remove(self, listener: Listener) -> None:
+        self._cell_ids.pop(listener, None)
+
     def _before(self, cell: Any) -> None:
         with self.lock:
             self._cell_thread = threading.get_ident()
         for listener, cell_id in list(self._cell_ids.items()):
             if cell_id is not None and cell_id == cell.cell_id:
-                del self._cell_ids[listener]
                 listener.close()
 
     def _after(self, result: Any) -> None:

@@ -11,6 +11,7 @@ class Clock:
     def __init__(self) -> None:
         self._last_request = -math.inf
         self._unspent = 0.0  # s that have passed here, and that no browser has yet asked for
+        self._was_stalled = False
         self.pace = 1.0  # the share of the time asked for that was simulated, lately
 
     def granted(self, elapsed: float) -> float:
@@ -24,6 +25,9 @@ class Clock:
 
     def note(self, elapsed: float, lost: float) -> None:
         """Of the `elapsed` seconds of real time, `lost` were not simulated."""
-        if elapsed > 0:
+        # One long wait is a cell or a compile. It takes two in a row to show a heavy scene.
+        is_first_stall = elapsed > _MAX_ELAPSED and not self._was_stalled
+        self._was_stalled = elapsed > _MAX_ELAPSED
+        if elapsed > 0 and not is_first_stall:
             share = max(0.0, min(elapsed, _MAX_ELAPSED) - lost) / elapsed
             self.pace += (share - self.pace) * -math.expm1(-elapsed / _AVERAGING_TIME)

@@ -73,10 +73,7 @@ class Session:
 
     def answer(self, request: Request) -> dict[str, Any]:
         if request.reset:
-            try:
-                self._restart(self._values)
-            except Exception as error:  # It may be any error of the reader's own function.
-                return {"problem": f"{type(error).__name__}: {error}"}
+            self._restart(self._values)
         if (simulation := self.simulation) is None:
             return {}
         reply: dict[str, Any] = {}

@@ -132,6 +132,7 @@ class LiveView(Panel):
 
     def close(self) -> None:
         """End the view, and free its memory. The world stays as it is."""
+        cells().remove(self)
         self._session.close()
         self._widget.first_frame = b""
         widgets: list[Any] = [self._box, *self._box.children, *self._inputs.values()]
@@ -141,5 +142,5 @@ class LiveView(Panel):
     def _after_cell(self) -> None:
         if self._widget.has_missed_values:
             self._refresh()
-        elif self._session.simulation:
+        else:
             self._widget.changes += 1  # The cell may have changed the world.

@@ -46,8 +46,13 @@ class LiveWidget(anywidget.AnyWidget):
 
     def _reply(self, _: object, content: dict[str, Any], buffers: object) -> None:
         with cells().lock:
-            if cells().is_one_running:
-                reply: dict[str, Any] = {"waiting": True}
-            else:
-                reply = self.session.answer(Request(**content["request"]))
-        self.send({"id": content["id"]}, [pack(reply)])
+            reply = self._answer(Request(**content["request"]))
+        self.send({"id": content["id"]}, [reply])
+
+    def _answer(self, request: Request) -> bytes:
+        if cells().is_one_running:
+            return pack({"waiting": True})
+        try:
+            return pack(self.session.answer(request))
+        except Exception as error:  # With no reply, the view would only say that it is waiting.
+            return pack({"problem": f"{type(error).__name__}: {error}"})

@@ -195,6 +195,6 @@ def pack(tree: dict[str, Any]) -> bytes:
         arrays.extend(array.tobytes() + bytes(-array.nbytes % _ALIGNMENT))
         return place
 
-    header = json.dumps(tree, default=append_array).encode()
+    header = json.dumps(tree, default=append_array, allow_nan=False).encode()
     header += b" " * (-(4 + len(header)) % _ALIGNMENT)
     return struct.pack("<I", len(header)) + header + arrays

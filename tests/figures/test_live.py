@@ -270,6 +270,20 @@ def test_the_world_keeps_real_time_at_any_frame_rate(wall, speed, views):
     assert world.time == pytest.approx(speed * wall.now, abs=1 / 60 + 0.25 * (views - 1))
 
 
+def test_one_long_wait_for_a_cell_is_not_taken_for_a_heavy_scene_but_two_are(wall):
+    browser = Browser(falling_ball()[0])
+    paces = [browser.ask(elapsed=elapsed)["pace"] for elapsed in (0.02, 5, 0.02, 5, 5)]
+    assert paces[:4] == [None] * 4
+    assert paces[4] == pytest.approx(0.05, abs=0.01)
+
+
+def test_an_error_in_making_the_world_again_is_a_message_and_the_next_reset_recovers():
+    results = iter([World(), None, World()])
+    widget = Browser(lambda: next(results)).view._widget
+    assert b"must return a World" in widget._answer(Request(reset=True))
+    assert b'"problem": ""' in widget._answer(Request(reset=True))
+
+
 def test_a_heavy_scene_slows_down_and_tells_its_pace(wall):
     def work(world):
         wall.now += 1 / 15

@@ -49,8 +49,8 @@ export class LiveView extends View {
     this.controls.hint.textContent = this.controls.hint.textContent.replace("to orbit", "a body");
     this.root.append(this.status.node);
     if (this.chart) this.root.append(labelled(this.chart.canvas, "Energy against time"));
-    const help = this.stage.getAttribute("aria-description");
-    this.stage.setAttribute("aria-description", `${HAND_HELP} ${help}`);
+    this.controls.hint.title = `${HAND_HELP} ${this.controls.hint.title}`;
+    this.stage.setAttribute("aria-description", this.controls.hint.title);
     this.root.classList.add("figures-live");
   }
 

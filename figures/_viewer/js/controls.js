@@ -52,6 +52,7 @@ export class Controls {
     this.tracking = labelled(element("select"), "Camera");
     this.tracking.onchange = () => player.track(this.tracking.value);
     this.hint = element("span", { className: "figures-hint" }, hint());
+    this.hint.title = player.stage.getAttribute("aria-description");
 
     const back = button("Step back", () => player.step(-1));
     const forward = button("Step forward", () => player.step(1));
