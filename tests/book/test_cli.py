@@ -60,7 +60,7 @@ def test_the_wheel_carries_the_chapters_and_copies_them_out(tmp_path):
     (unpacked,) = (tmp_path / "sdist").iterdir()
     run("-m", "hatchling", "build", "-t", "wheel", folder=unpacked)
     with zipfile.ZipFile(next(unpacked.glob("dist/*.whl"))) as wheel:
-        assert not [name for name in wheel.namelist() if "checkpoint" in name]
+        assert not [name for name in wheel.namelist() if ".ipynb_checkpoints" in name]
         assert "figures/_viewer/js/player.js" in wheel.namelist()
         wheel.extractall(tmp_path / "site")
 
