@@ -7,12 +7,15 @@ same cores as the kernel, so a reader's machine spends less on the drawing.
 """
 
 import argparse
+import random
 import statistics
 import time
 
 from benchmarks.report import print_table
 from tests.browser.lab import open_lab
 from tests.browser.live import LiveView
+
+PLACES = random.Random(0)
 
 DEMO = """
 import gc, psutil, figures
@@ -79,14 +82,14 @@ WATCH = """root => {
 def grab_a_body(lab, view):
     """Returns the pointer's place."""
     box, mouse = view.stage.bounding_box(), lab.page.mouse
-    x = box["x"] + box["width"] / 2
-    for y in range(round(box["y"] + 0.3 * box["height"]), round(box["y"] + box["height"]), 6):
+    for _ in range(1000):
+        x = box["x"] + box["width"] * PLACES.uniform(0.3, 0.7)
+        y = box["y"] + box["height"] * PLACES.uniform(0.35, 0.65)
         mouse.move(x, y)
         if "figures-on-body" in view.stage.get_attribute("class"):
-            mouse.move(x, y + 4)
             mouse.down()
             return x, y
-    raise RuntimeError("no body is under the middle of the picture")
+    raise RuntimeError("no body is near the middle of the picture")
 
 
 def pointer_to_picture(lab, view, moves=40):
