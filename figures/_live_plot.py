@@ -58,12 +58,14 @@ class LivePlot:
         reused, self._sketch_axes = self._sketch_axes if self._is_plain() else set(), set()
         self._clear(reused)
         draw(self._axes)
-        if not reused <= browser_sketches(self._figure, fixed_too=True).keys():
+        drawable = browser_sketches(self._figure, fixed_too=True)
+        if not reused <= drawable.keys():
             self._clear(set())  # A plot has replaced a sketch, and needs its limits and ticks.
             draw(self._axes)
-        self._sketch_axes = set(browser_sketches(self._figure, fixed_too=True))
+            drawable = browser_sketches(self._figure, fixed_too=True)
+        self._sketch_axes = set(drawable)
         handles = place_handles(self._figure.axes)
-        sketches = browser_sketches(self._figure, fixed_too=bool(handles))
+        sketches = drawable if handles else browser_sketches(self._figure)
         with hidden(sketches):
             if self._is_plain():
                 contents = [artist for ax in self._figure.axes for artist in _contents(ax)]

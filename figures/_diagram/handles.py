@@ -16,11 +16,10 @@ from figures.sketch import AXIS_COLOURS
 from physics._support import checks
 from physics.maths import Pose, Quat, Vec3
 from physics.maths.pose import as_pose
-from physics.maths.quaternion import OrientationLike, as_orientation
+from physics.maths.quaternion import NO_ROTATION, OrientationLike, as_orientation
 from physics.maths.vector import ZERO, VectorLike, as_direction, as_vector
 
 Numbers = tuple[float, ...]  # A handle's setting, in the form that the browser sends.
-_NO_ROTATION = Quat()
 _ORIGIN = Pose()
 _QUARTER_TURNS = [tuple(Quat.from_axis_angle(axis, math.pi / 2)) for axis in np.eye(3)]
 
@@ -188,7 +187,7 @@ class RotationHandle(Draggable):
         self,
         name: str,
         *,
-        value: OrientationLike = _NO_ROTATION,
+        value: OrientationLike = NO_ROTATION,
         centre: VectorLike = ZERO,
         radius: float = 1.0,
         angle_step: float | None = None,
@@ -201,7 +200,7 @@ class RotationHandle(Draggable):
         self._centre, self._rings = as_vector("centre", centre), _rings(radius, angle_step)
 
     def _stops(self) -> list[Any]:
-        return _distinct(self._start, tuple(_NO_ROTATION), *_QUARTER_TURNS)
+        return _distinct(self._start, tuple(NO_ROTATION), *_QUARTER_TURNS)
 
     def _argument(self, setting: Numbers) -> Quat:
         return as_orientation(self.name, setting)
@@ -242,7 +241,7 @@ class PoseHandle(Draggable):
     def _stops(self) -> list[Any]:
         position, orientation = self._start[:3], self._start[3:]
         moved = [corner + orientation for corner in self._range.corners()]
-        turned = [position + each for each in (tuple(_NO_ROTATION), *_QUARTER_TURNS)]
+        turned = [position + each for each in (tuple(NO_ROTATION), *_QUARTER_TURNS)]
         return _distinct(self._start, *moved, *turned)
 
     def _argument(self, setting: Numbers) -> Pose:
